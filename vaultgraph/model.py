@@ -31,7 +31,7 @@ _DOUBT = {provenance: rank for rank, provenance in enumerate(Provenance)}
 
 
 @dataclass(frozen=True, slots=True)
-class Relation:
+class RelationType:
     name: str
     # The source rests on the target, so `affected` walks the link backwards.
     depends: bool = False
@@ -41,27 +41,27 @@ class Relation:
 RELATIONS = {
     relation.name: relation
     for relation in (
-        Relation("authored_by"),
-        Relation("replies_to", depends=True),
-        Relation("quotes", depends=True),
-        Relation("implements", depends=True),
-        Relation("cites", depends=True),
-        Relation("mentions", depends=True),
-        Relation("links_to", depends=True),
-        Relation("about", depends=True),
-        Relation("inherits", depends=True),
-        Relation("contains"),
-        Relation("imports", depends=True),
-        Relation("calls", depends=True),
-        Relation("references", depends=True),
-        Relation("uses", depends=True),
-        Relation("extends", depends=True),
-        Relation("part_of"),
-        Relation("compares_to"),
-        Relation("contradicts"),
-        Relation("depicts"),
-        Relation("similar_to"),
-        Relation("duplicate_of"),
+        RelationType("authored_by"),
+        RelationType("replies_to", depends=True),
+        RelationType("quotes", depends=True),
+        RelationType("implements", depends=True),
+        RelationType("cites", depends=True),
+        RelationType("mentions", depends=True),
+        RelationType("links_to", depends=True),
+        RelationType("about", depends=True),
+        RelationType("inherits", depends=True),
+        RelationType("contains"),
+        RelationType("imports", depends=True),
+        RelationType("calls", depends=True),
+        RelationType("references", depends=True),
+        RelationType("uses", depends=True),
+        RelationType("extends", depends=True),
+        RelationType("part_of"),
+        RelationType("compares_to"),
+        RelationType("contradicts"),
+        RelationType("depicts"),
+        RelationType("similar_to"),
+        RelationType("duplicate_of"),
     )
 }
 RANK = {name: rank for rank, name in enumerate(RELATIONS)}

@@ -2,8 +2,8 @@ from essays import essay
 from linking import drafts_of, paper, path_of
 from vaults import snapshot
 
-from vaultgraph.digest_facts import Digest, Term
 from vaultgraph.facts import Block, Item
+from vaultgraph.facts.digest import Digest, Term
 from vaultgraph.link.concepts.sharing import link_concepts
 from vaultgraph.text.terms.english import key_of_term
 

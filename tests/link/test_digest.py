@@ -4,9 +4,9 @@ import msgspec
 import pytest
 from linking import drafts_of, paper, path_of
 
-from vaultgraph.digest_facts import Digest
 from vaultgraph.extract.enrich import enrich
 from vaultgraph.facts import Facts, Ref
+from vaultgraph.facts.digest import Digest
 from vaultgraph.link.citations import link_citations
 
 ENTRY = "[2] K. Gödel. Über formal unentscheidbare Sätze. Monatshefte, 1931."

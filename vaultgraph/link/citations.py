@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
-from vaultgraph.digest_facts import Entry
+from vaultgraph.facts.digest import ReferenceEntry
 from vaultgraph.link.drafts import Claim, Drafts
 from vaultgraph.link.finder import Finder
 from vaultgraph.link.versions import Work, main_title, works_of
@@ -73,7 +73,7 @@ class _Shelf:
         self._titles = Finder(by_title)
         self._first_authors = {name for name, _ in self._by_author}
 
-    def fits(self, text: str, entry: Entry) -> list[_Fit]:
+    def fits(self, text: str, entry: ReferenceEntry) -> list[_Fit]:
         """The works that fit best: one, or several that are then all in doubt."""
         titled = self._by_whole_title(text, entry)
         for identifier, span in entry.identifiers.items():
@@ -95,7 +95,7 @@ class _Shelf:
             best if len(best) < 2 else [f._replace(provenance=Provenance.AMBIGUOUS) for f in best]
         )
 
-    def _by_whole_title(self, text: str, entry: Entry) -> list[_Fit]:
+    def _by_whole_title(self, text: str, entry: ReferenceEntry) -> list[_Fit]:
         found = self._titles.find(entry.words.replace(" ", ""))
         if not found:
             return []
@@ -111,7 +111,7 @@ class _Shelf:
                         fits.append(_Fit(work, provenance, *span))
         return fits
 
-    def _by_first_author(self, text: str, entry: Entry) -> Iterator[_Fit]:
+    def _by_first_author(self, text: str, entry: ReferenceEntry) -> Iterator[_Fit]:
         if not entry.year or entry.surname not in self._first_authors:
             return
         words, title = entry.words.split(" "), entry.title
@@ -133,7 +133,12 @@ class _Shelf:
 
 
 def _judge_title(
-    text: str, entry: Entry, work: Work, span: tuple[int, int], length: int, others: list[str]
+    text: str,
+    entry: ReferenceEntry,
+    work: Work,
+    span: tuple[int, int],
+    length: int,
+    others: list[str],
 ) -> Provenance | None:
     """How sure it is that an entry which holds a work's title cites that work."""
     before, after = text[: span[0]][-12:], text[span[1] :]
@@ -195,7 +200,7 @@ def _is_near(title: str, work: Work) -> bool:
     return False
 
 
-def _judge_untitled(text: str, entry: Entry, work: Work, year: int) -> Provenance | None:
+def _judge_untitled(text: str, entry: ReferenceEntry, work: Work, year: int) -> Provenance | None:
     """For styles that give only authors, journal, volume, page and year."""
     cited = [surname(name) for name in parse_reference(text).authors]
     if len(work.surnames) > 1 and not set(cited[:3]) <= set(work.surnames):
@@ -216,7 +221,7 @@ def _judge_untitled(text: str, entry: Entry, work: Work, year: int) -> Provenanc
     return Provenance.AMBIGUOUS if entry.year == year else None
 
 
-def _other_preprint(entry: Entry, work: Work) -> bool:
+def _other_preprint(entry: ReferenceEntry, work: Work) -> bool:
     """Whether both have an arXiv id. Equal ones were matched before, so these differ."""
     return bool(entry.identifiers) and all(
         any(name.startswith("arxiv:") for name in names)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-from vaultgraph.digest_facts import Cited
+from vaultgraph.facts.digest import CitedWork
 from vaultgraph.link.versions import main_title
 from vaultgraph.text.normal import fold
 
@@ -16,7 +16,7 @@ _NEAR = 0.93
 _SERIES = re.compile(r"\d+|\b[IVX]{1,4}\b")
 
 
-def clusters(entries: Sequence[Cited]) -> list[list[int]]:
+def clusters(entries: Sequence[CitedWork]) -> list[list[int]]:
     """The positions of the entries for each work that has more than one."""
     parents = list(range(len(entries)))
 
@@ -46,7 +46,7 @@ def clusters(entries: Sequence[Cited]) -> list[list[int]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _sure_signs(entry: Cited) -> Iterator[Hashable]:
+def _sure_signs(entry: CitedWork) -> Iterator[Hashable]:
     if len(entry.folded) >= _DISTINCTIVE:
         yield entry.folded
     elif entry.folded:
@@ -55,14 +55,14 @@ def _sure_signs(entry: Cited) -> Iterator[Hashable]:
         yield entry.surname, entry.year, *entry.locator.split()[-2:]
 
 
-def _hints(entry: Cited, known: bool) -> Iterator[Hashable]:
+def _hints(entry: CitedWork, known: bool) -> Iterator[Hashable]:
     yield from entry.identifiers
     if entry.surname and entry.folded and not known:
         yield entry.surname, entry.folded[:_EDGE]
         yield entry.folded[-_EDGE:], entry.surname
 
 
-def _is_same(a: Cited, b: Cited) -> bool:
+def _is_same(a: CitedWork, b: CitedWork) -> bool:
     if not set(a.identifiers).isdisjoint(b.identifiers):
         # Chapters share their book's DOI, and a DOI cut at a line's end is many works'.
         if a.folded and b.folded:
@@ -72,7 +72,7 @@ def _is_same(a: Cited, b: Cited) -> bool:
     return (not (a.year and b.year) or abs(a.year - b.year) <= 2) and _is_near(a, b)
 
 
-def _is_near(a: Cited, b: Cited) -> bool:
+def _is_near(a: CitedWork, b: CitedWork) -> bool:
     short, long = (a, b) if len(a.folded) <= len(b.folded) else (b, a)
     if long.folded.startswith(short.folded):
         rest = long.title[len(main_title(long.title)) :]

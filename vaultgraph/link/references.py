@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from vaultgraph.digest_facts import Cited
 from vaultgraph.facts import Author, Item, Value
+from vaultgraph.facts.digest import CitedWork
 from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.link.reference_clusters import clusters
 from vaultgraph.model import Provenance
@@ -59,10 +59,10 @@ class _Shelf:
         # Each between two line breaks, of which a quote has none.
         self._quotes = {key: "\n".join(["", *own, ""]) for key, own in quotes.items()}
 
-    def holds(self, group: list[tuple[str, Cited]]) -> bool:
+    def holds(self, group: list[tuple[str, CitedWork]]) -> bool:
         return any(self._has(cited) or self._resolved(key, cited) for key, cited in group)
 
-    def _has(self, cited: Cited) -> bool:
+    def _has(self, cited: CitedWork) -> bool:
         if not self._identifiers.isdisjoint(cited.identifiers):
             return True
         authors = self._titles.get(cited.folded)
@@ -70,7 +70,7 @@ class _Shelf:
             len(cited.folded) >= _DISTINCTIVE or not authors or cited.surname in authors
         )
 
-    def _resolved(self, key: str, cited: Cited) -> bool:
+    def _resolved(self, key: str, cited: CitedWork) -> bool:
         # The two quotes of a long entry may be cut differently, but both show its title.
         quotes = self._quotes.get(key, "")
         return f"\n{cited.quote}\n" in quotes or (
@@ -78,7 +78,7 @@ class _Shelf:
         )
 
 
-def _reference(entries: list[Cited]) -> Draft | None:
+def _reference(entries: list[CitedWork]) -> Draft | None:
     folded = _usual(entry.folded for entry in entries)
     fitting = [entry for entry in entries if entry.folded == (folded or "")]
     fullest = max(fitting, key=lambda entry: (len(entry.authors), len("".join(entry.authors))))
@@ -119,7 +119,7 @@ def _spelling(title: str) -> tuple[bool, int, int, str]:
     return not title.isupper(), inner, -title.count("- "), title.swapcase()
 
 
-def _untitled(entry: Cited) -> str:
+def _untitled(entry: CitedWork) -> str:
     """For styles that give no titles: "Hubble 1929, PNAS 15, 168"."""
     if not entry.locator:
         return ""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from vaultgraph.digest_facts import Cited
 from vaultgraph.facts import Item, Ref
+from vaultgraph.facts.digest import CitedWork
 from vaultgraph.text.entries import references_of
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.normal import fold, one_line
@@ -33,14 +33,14 @@ _LOCATOR = re.compile(
 )
 
 
-def cited_by(item: Item) -> tuple[Cited, ...]:
+def cited_by(item: Item) -> tuple[CitedWork, ...]:
     entries = references_of(item)
     if entries or item.kind == "paper":
         return tuple(filter(None, map(_entry, entries)))
     return tuple({cited.identifiers: cited for cited in reversed(list(_linked(item)))}.values())
 
 
-def _entry(ref: Ref) -> Cited | None:
+def _entry(ref: Ref) -> CitedWork | None:
     parsed, line = parse_reference(ref.quote), ref.quote.replace("\n", " ")
     title = _EDITION.sub("", parsed.title)
     folded = fold(title)
@@ -52,7 +52,7 @@ def _entry(ref: Ref) -> Cited | None:
     if not (identifiers or where or (title and (parsed.authors or parsed.year))):
         return None
     start = max(0, line.find(title))
-    return Cited(
+    return CitedWork(
         title,
         parsed.authors[:_MOST_AUTHORS],
         parsed.year,
@@ -72,14 +72,14 @@ def _is_whole(identifier: str) -> bool:
     return identifier.startswith(_SCHEMES) and not cut
 
 
-def _linked(item: Item) -> Iterator[Cited]:
+def _linked(item: Item) -> Iterator[CitedWork]:
     """A page or a note has no reference list: it cites by arXiv address or DOI."""
     for block in item.text:
         if block.kind == "code" or not _MAY_IDENTIFY.search(block.text):
             continue
         for identifier, start, end in find_identifiers(block.text):
             if identifier.startswith(_SCHEMES) and identifier not in item.identifiers:
-                yield Cited(
+                yield CitedWork(
                     identifiers=(identifier,),
                     place=place_at(block.place, block.text, start),
                     quote=quote_around(block.text, start, end),

@@ -1,7 +1,7 @@
 """The part of linking that needs one item alone, so that it is done once and cached."""
 
-from vaultgraph.digest_facts import Digest
 from vaultgraph.facts import Item
+from vaultgraph.facts.digest import Digest
 
 DIGESTED_KINDS = frozenset({"paper", "document", "media"})
 _EMPTY = Digest()

@@ -3,8 +3,8 @@
 import re
 from itertools import chain
 
-from vaultgraph.digest_facts import Entry
 from vaultgraph.facts import Item, Ref
+from vaultgraph.facts.digest import ReferenceEntry
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.normal import fold
 from vaultgraph.text.references import parse_reference, reference_year
@@ -17,17 +17,17 @@ def references_of(item: Item) -> list[Ref]:
     return [ref for ref in item.refs if ref.relation == "cites" and ref.quote]
 
 
-def entries_of(item: Item) -> tuple[Entry, ...]:
+def entries_of(item: Item) -> tuple[ReferenceEntry, ...]:
     """One for each of `references_of(item)`."""
     if item.digest and item.digest.entries is not None:
         return item.digest.entries
     return tuple(_entry(ref.quote) for ref in references_of(item))
 
 
-def _entry(text: str) -> Entry:
+def _entry(text: str) -> ReferenceEntry:
     words, parsed = list(_WORD.finditer(text)), parse_reference(text)
     folded = map(str.lower if text.isascii() else fold, map(re.Match.group, words))
-    return Entry(
+    return ReferenceEntry(
         " ".join(folded),
         tuple(chain.from_iterable(map(re.Match.span, words))),
         {identifier: (start, end) for identifier, start, end in find_identifiers(text)},

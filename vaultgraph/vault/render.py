@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from msgspec import structs
 
-from vaultgraph.digest_facts import Compact
 from vaultgraph.facts import Author, Block, Item
+from vaultgraph.facts.digest import Compact
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.markup import InlineLink
 from vaultgraph.text.normal import clean, one_line

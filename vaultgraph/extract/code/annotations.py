@@ -5,7 +5,7 @@
 import re
 from functools import lru_cache
 
-from vaultgraph.code_facts import INSTANCE, KEYED, MAKER, MANY, RECORD, Chain
+from vaultgraph.facts.code import INSTANCE, KEYED, MAKER, MANY, RECORD, Chain
 
 _LONGEST = 400
 _NOISE = re.compile(

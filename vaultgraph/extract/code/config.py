@@ -6,11 +6,11 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from vaultgraph.code_facts import Manifest, Module
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.decoding import decode
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Facts
+from vaultgraph.facts.code import Manifest, Module
 
 _NAMES = re.compile(r"[tj]sconfig(?:[.-][\w.-]+)?\.json|package\.json|go\.mod|Cargo\.toml")
 _STRING = r'("(?:[^"\\\n]|\\.)*")'

@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from vaultgraph.code_facts import CALL, ITEM, MANY, Chain
 from vaultgraph.extract.code.annotations import type_chains
 from vaultgraph.extract.code.languages import Language
+from vaultgraph.facts.code import CALL, ITEM, MANY, Chain
 
 MOST_VALUES = 6
 _DEEPEST = 40

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vaultgraph.code_facts import EVERYTHING, IMPORT, Chain
 from vaultgraph.extract.code.expressions import Reader
 from vaultgraph.extract.code.grammar import Match, Matches, Settings
+from vaultgraph.facts.code import EVERYTHING, IMPORT, Chain
 
 _TOKEN = re.compile(r"=>|[\w$]+|[{},*]")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vaultgraph.code_facts import Rules
+from vaultgraph.facts.code import Rules
 
 
 @dataclass(frozen=True, slots=True)

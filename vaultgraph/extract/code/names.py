@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from vaultgraph.code_facts import (
+from vaultgraph.extract.code.annotations import type_name
+from vaultgraph.extract.code.expressions import MOST_VALUES, Reader
+from vaultgraph.extract.code.grammar import Match, Matches
+from vaultgraph.extract.code.imports import imports_in
+from vaultgraph.extract.code.items import Items
+from vaultgraph.extract.code.languages import Language
+from vaultgraph.extract.code.outline import BODIES, Outline, Region, namespace_of
+from vaultgraph.extract.code.variables import Variable, Variables, type_around
+from vaultgraph.facts.code import (
     CALLBACK,
     DEFINED,
     EVERYTHING,
@@ -19,16 +27,8 @@ from vaultgraph.code_facts import (
     Module,
     Reach,
     Relation,
-    Use,
-)  # fmt: skip
-from vaultgraph.extract.code.annotations import type_name
-from vaultgraph.extract.code.expressions import MOST_VALUES, Reader
-from vaultgraph.extract.code.grammar import Match, Matches
-from vaultgraph.extract.code.imports import imports_in
-from vaultgraph.extract.code.items import Items
-from vaultgraph.extract.code.languages import Language
-from vaultgraph.extract.code.outline import BODIES, Outline, Region, namespace_of
-from vaultgraph.extract.code.variables import Variable, Variables, type_around
+    Use,  # fmt: skip
+)
 
 _MOST_PARAMETERS = 12
 

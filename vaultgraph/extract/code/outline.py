@@ -8,10 +8,10 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from vaultgraph.code_facts import FILE, Chain, DefinitionKind
 from vaultgraph.extract.code.annotations import type_name
 from vaultgraph.extract.code.expressions import Reader
 from vaultgraph.extract.code.grammar import Match, Matches
+from vaultgraph.facts.code import FILE, Chain, DefinitionKind
 
 RegionKind = DefinitionKind | Literal["file", "scope", "lambda"]
 

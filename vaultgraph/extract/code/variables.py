@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from vaultgraph.code_facts import CALL, DEFINED, FILE, IMPORT, INSTANCE, SELF, SUPER, Chain
 from vaultgraph.extract.code.expressions import MOST_VALUES, Reader
 from vaultgraph.extract.code.grammar import Match
 from vaultgraph.extract.code.languages import Language
 from vaultgraph.extract.code.outline import TYPES, Region
+from vaultgraph.facts.code import CALL, DEFINED, FILE, IMPORT, INSTANCE, SELF, SUPER, Chain
 
 _LONGEST_CHAIN = 24
 _DEEPEST = 30

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from vaultgraph.code_facts import Chain, Use
 from vaultgraph.facts import Item
+from vaultgraph.facts.code import Chain, Use
 from vaultgraph.link.code.resolver import Resolver
 from vaultgraph.link.code.scopes import File, Scope, Space
 from vaultgraph.link.code.values import Value

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from vaultgraph.code_facts import EVERYTHING, IMPORT, INSTANCE, WHOLE, Chain
+from vaultgraph.facts.code import EVERYTHING, IMPORT, INSTANCE, WHOLE, Chain
 from vaultgraph.link.code.scopes import TYPES, File, Scope, Space
 from vaultgraph.link.code.values import Value, Values
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vaultgraph.code_facts import FILE, Definition, Manifest, Module
+from vaultgraph.facts.code import FILE, Definition, Manifest, Module
 from vaultgraph.link.code.layouts.base import Layout
 from vaultgraph.link.code.layouts.go import GoLayout
 from vaultgraph.link.code.layouts.includes import IncludeLayout

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from vaultgraph.code_facts import (
+from vaultgraph.facts.code import (
     CALL,
     CALLBACK,
     DEFINED,
@@ -15,8 +15,8 @@ from vaultgraph.code_facts import (
     SELF,
     SUPER,
     WHOLE,
-    Chain,
-)  # fmt: skip
+    Chain,  # fmt: skip
+)
 from vaultgraph.link.code.lookup import Lookup
 from vaultgraph.link.code.scopes import TYPES, File, Scope, Space
 from vaultgraph.link.code.values import WRAPPERS, Value, Values, unwrapped

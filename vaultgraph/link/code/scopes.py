@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
-from vaultgraph.code_facts import FILE, Binding, Chain, Module, Rules
+from vaultgraph.facts.code import FILE, Binding, Chain, Module, Rules
 from vaultgraph.link.drafts import Drafts, key_of
 from vaultgraph.model import SourceFile
 

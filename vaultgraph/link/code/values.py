@@ -4,7 +4,7 @@
 
 from typing import NamedTuple
 
-from vaultgraph.code_facts import CALL, EACH, ENTER, ITEM, KEYED, MAKER, MANY, RECORD
+from vaultgraph.facts.code import CALL, EACH, ENTER, ITEM, KEYED, MAKER, MANY, RECORD
 from vaultgraph.link.code.scopes import Scope
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from vaultgraph.digest_facts import Term
 from vaultgraph.facts import Block, Item
+from vaultgraph.facts.digest import Term
 from vaultgraph.link.concepts.naming import named_in_passing
 from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.model import Provenance

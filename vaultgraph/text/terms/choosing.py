@@ -5,8 +5,8 @@ from itertools import islice
 
 from msgspec import structs
 
-from vaultgraph.digest_facts import Term
 from vaultgraph.facts import Item
+from vaultgraph.facts.digest import Term
 from vaultgraph.text.terms.declared import Keyword, acronyms_in, keywords_of
 from vaultgraph.text.terms.english import (
     ADJECTIVE,

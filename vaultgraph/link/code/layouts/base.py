@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from posixpath import normpath
 
-from vaultgraph.code_facts import Chain, Manifest
+from vaultgraph.facts.code import Chain, Manifest
 from vaultgraph.link.code.scopes import File, Scope, nearest
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from vaultgraph.code_facts import Chain
+from vaultgraph.facts.code import Chain
 from vaultgraph.link.code.layouts.paths import PathLayout
 from vaultgraph.link.code.scopes import File, Scope, Space, ancestors, nearest
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from vaultgraph.code_facts import Chain
+from vaultgraph.facts.code import Chain
 from vaultgraph.link.code.layouts.base import Layout
 from vaultgraph.link.code.layouts.paths import PathLayout
 from vaultgraph.link.code.layouts.standard import is_standard

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from posixpath import normpath
 
-from vaultgraph.code_facts import Chain, Manifest
+from vaultgraph.facts.code import Chain, Manifest
 from vaultgraph.link.code.layouts.base import Layout
 from vaultgraph.link.code.scopes import File, Scope, ancestors, nearest
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from vaultgraph.code_facts import Chain
+from vaultgraph.facts.code import Chain
 from vaultgraph.link.code.layouts.base import Layout
 from vaultgraph.link.code.layouts.standard import is_standard
 from vaultgraph.link.code.scopes import File, Scope, ancestors, nearest

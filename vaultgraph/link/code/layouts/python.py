@@ -6,7 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from vaultgraph.code_facts import Chain
+from vaultgraph.facts.code import Chain
 from vaultgraph.link.code.layouts.base import Layout
 from vaultgraph.link.code.scopes import File, Scope, Space, ancestors, nearest_to
 

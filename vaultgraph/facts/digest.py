@@ -28,7 +28,7 @@ class Term(Compact, frozen=True):
     defining: int = 0  # how well the quote says what the term means; 0 if it only uses it
 
 
-class Cited(Compact, frozen=True):
+class CitedWork(Compact, frozen=True):
     """A work that an item cites, as far as its entry could be read."""
 
     title: str = ""
@@ -43,7 +43,7 @@ class Cited(Compact, frozen=True):
     quote: str = ""
 
 
-class Entry(NamedTuple):
+class ReferenceEntry(NamedTuple):
     """One entry of a reference list, ready to be compared with the papers in the folder."""
 
     words: str  # each folded, with a space between two
@@ -59,6 +59,6 @@ class Digest:
     """What the linker needs of an item's text, worked out once and cached with it."""
 
     terms: tuple[Term, ...] = ()  # the weightiest first
-    cited: tuple[Cited, ...] = ()
+    cited: tuple[CitedWork, ...] = ()
     # One for each of the item's references. None if they are still to be read.
-    entries: tuple[Entry, ...] | None = None
+    entries: tuple[ReferenceEntry, ...] | None = None

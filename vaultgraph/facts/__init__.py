@@ -7,8 +7,8 @@ them is unescaped: making it safe for a note is the vault's job.
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vaultgraph.code_facts import Module
-from vaultgraph.digest_facts import Compact, Digest
+from vaultgraph.facts.code import Module
+from vaultgraph.facts.digest import Compact, Digest
 from vaultgraph.model import Kind
 
 Value = str | int | tuple[str, ...]
