@@ -13,14 +13,20 @@ if TYPE_CHECKING:
     from vaultgraph.api import Vault, build
     from vaultgraph.errors import AmbiguousName, NotFound, VaultgraphError
     from vaultgraph.model import Link, Node, Provenance
-    from vaultgraph.results.adding import Added
-    from vaultgraph.results.answers import Answer, Passage
-    from vaultgraph.results.browsing import Doubt, Page, PageBlock
-    from vaultgraph.results.builds import BuildResult, ModelReport
-    from vaultgraph.results.maps import Hub, Topic
-    from vaultgraph.results.models import Response, Statement
-    from vaultgraph.results.upkeep import FileStatus, Pending, Problem, ReviewItem, Status
-    from vaultgraph.results.walks import Dependent, Explanation, Impact, Neighbour, Route
+    from vaultgraph.results.build import Added, BuildResult, ModelReport
+    from vaultgraph.results.deep import Response, Statement
+    from vaultgraph.results.graph import (
+        Dependent,
+        Explanation,
+        Hub,
+        Impact,
+        Neighbour,
+        Route,
+        Topic,
+    )
+    from vaultgraph.results.page import Doubt, Page, PageBlock
+    from vaultgraph.results.query import Answer, Passage
+    from vaultgraph.results.status import FileStatus, Pending, Problem, ReviewItem, Status
 
 __all__ = [
     "Added",
@@ -58,14 +64,12 @@ _HOMES = (
     "errors",
     "model",
     "api",
-    "results.adding",
-    "results.answers",
-    "results.browsing",
-    "results.builds",
-    "results.maps",
-    "results.models",
-    "results.upkeep",
-    "results.walks",
+    "results.build",
+    "results.deep",
+    "results.graph",
+    "results.page",
+    "results.query",
+    "results.status",
 )
 
 

@@ -15,7 +15,7 @@ from vaultgraph.api.arguments import CONTEXTS
 from vaultgraph.errors import NotFound, VaultgraphError
 from vaultgraph.graph.answer import SMALLEST_BUDGET
 from vaultgraph.model import Kind
-from vaultgraph.results.browsing import Page
+from vaultgraph.results.page import Page
 from vaultgraph.text.normal import counted, shorten
 
 Budget = Annotated[int, Field(ge=SMALLEST_BUDGET, description="The most tokens to return.")]

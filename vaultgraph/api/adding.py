@@ -18,7 +18,7 @@ from vaultgraph.vault.layout import Layout, default_vault, plan_layout
 if TYPE_CHECKING:
     from vaultgraph.builder.capture.fetch import Web
     from vaultgraph.builder.capture.taking import Capture
-    from vaultgraph.results.adding import Added
+    from vaultgraph.results.build import Added
 
 
 def add(
@@ -36,7 +36,7 @@ def add(
     from vaultgraph.builder.capture.saving import find_copy, save
     from vaultgraph.builder.folders import with_folders
     from vaultgraph.deep.config import choose
-    from vaultgraph.results.adding import Added
+    from vaultgraph.results.build import Added
 
     choose(**model)  # a wrong setting is refused before anything is saved
     target = Path(vault or default_vault())

@@ -15,9 +15,9 @@ from vaultgraph.model import Node
 from vaultgraph.vault.index import Index
 
 if TYPE_CHECKING:
-    from vaultgraph.results.browsing import Doubt, Page
-    from vaultgraph.results.upkeep import ReviewItem
-    from vaultgraph.results.walks import Route
+    from vaultgraph.results.graph import Route
+    from vaultgraph.results.page import Doubt, Page
+    from vaultgraph.results.status import ReviewItem
 
 
 class Browsing(VaultBase):

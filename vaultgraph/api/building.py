@@ -17,8 +17,8 @@ from vaultgraph.vault.layout import Layout, default_vault, open_layout, plan_lay
 
 if TYPE_CHECKING:
     from vaultgraph.deep.config import Setup
-    from vaultgraph.results.builds import BuildResult
-    from vaultgraph.results.models import Estimate
+    from vaultgraph.results.build import BuildResult
+    from vaultgraph.results.deep import Estimate
 
 
 class ModelOptions(TypedDict, total=False):

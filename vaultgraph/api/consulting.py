@@ -9,7 +9,7 @@ from vaultgraph.api.searching import Searching
 from vaultgraph.errors import VaultgraphError
 
 if TYPE_CHECKING:
-    from vaultgraph.results.models import Response
+    from vaultgraph.results.deep import Response
 
 
 class Consulting(Searching):

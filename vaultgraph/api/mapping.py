@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from vaultgraph.api.base import VaultBase
 
 if TYPE_CHECKING:
-    from vaultgraph.results.maps import Hub, Topic
+    from vaultgraph.results.graph import Hub, Topic
 
 
 class Mapping(VaultBase):

@@ -21,7 +21,7 @@ from vaultgraph.vault.layout import Layout, VaultBusy, open_layout
 if TYPE_CHECKING:
     from vaultgraph.graph.retrieval.embedding import Model
     from vaultgraph.graph.retrieval.ranking import Ranker
-    from vaultgraph.results.answers import Answer, Benchmark, Passage
+    from vaultgraph.results.query import Answer, Benchmark, Passage
 
 _T = TypeVar("_T")
 

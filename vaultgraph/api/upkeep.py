@@ -12,7 +12,7 @@ from vaultgraph.vault.index import Index
 from vaultgraph.vault.layout import open_layout
 
 if TYPE_CHECKING:
-    from vaultgraph.results.upkeep import Problem, ReviewItem, Status
+    from vaultgraph.results.status import Problem, ReviewItem, Status
 
 
 class Upkeep(VaultBase):

@@ -10,7 +10,7 @@ from vaultgraph.model import Node
 from vaultgraph.vault.index import Index
 
 if TYPE_CHECKING:
-    from vaultgraph.results.walks import Explanation, Impact, Route
+    from vaultgraph.results.graph import Explanation, Impact, Route
 
 
 class Walking(VaultBase):

@@ -10,7 +10,7 @@ from vaultgraph.vault.layout import VaultBusy, open_layout
 
 if TYPE_CHECKING:
     from vaultgraph.deep.work import Desk
-    from vaultgraph.results.models import Handout, Submission
+    from vaultgraph.results.deep import Handout, Submission
 
 # Seconds after which a task that was not answered is handed out again.
 LEASE = 600
@@ -21,7 +21,7 @@ class Working(VaultBase):
         """A task for an agent. When none is left, this updates the vault, which may bring more."""
         from vaultgraph.api.building import build_with
         from vaultgraph.deep.config import choose
-        from vaultgraph.results.models import Handout
+        from vaultgraph.results.deep import Handout
 
         built_on = None
         while True:

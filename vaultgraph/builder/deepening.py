@@ -16,7 +16,7 @@ from vaultgraph.deep.planning import Plan, Setting, plan_reading
 from vaultgraph.deep.running import Runner
 from vaultgraph.deep.summaries import plan_summaries
 from vaultgraph.deep.synthesis import plan_syntheses
-from vaultgraph.results.builds import ModelReport
+from vaultgraph.results.build import ModelReport
 from vaultgraph.vault.index import Index
 
 

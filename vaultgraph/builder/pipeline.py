@@ -26,7 +26,7 @@ from vaultgraph.errors import VaultgraphError
 from vaultgraph.export.files import write_exports
 from vaultgraph.extract import ocr, registry
 from vaultgraph.graph.status import status
-from vaultgraph.results.builds import BuildResult, ModelReport
+from vaultgraph.results.build import BuildResult, ModelReport
 from vaultgraph.vault import database, disk, render, schema, settings, views
 from vaultgraph.vault.index import Index, index_file
 from vaultgraph.vault.layout import Layout

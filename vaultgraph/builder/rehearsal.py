@@ -23,7 +23,7 @@ from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.summaries import plan_summaries
 from vaultgraph.deep.synthesis import plan_syntheses
 from vaultgraph.deep.tasks import Task
-from vaultgraph.results.models import Estimate, PlannedRequest
+from vaultgraph.results.deep import Estimate, PlannedRequest
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.index import Index
 from vaultgraph.vault.layout import Layout

@@ -13,7 +13,7 @@ from vaultgraph.deep.tasks import Task
 from vaultgraph.extract import ocr
 from vaultgraph.facts import Facts
 from vaultgraph.limits import Limits
-from vaultgraph.results.upkeep import Pending
+from vaultgraph.results.status import Pending
 from vaultgraph.text.secret_values import MASK
 
 _STAGE = "Reading pictures, to screen them for credentials"

@@ -12,8 +12,8 @@ from vaultgraph.cli import model_pass
 from vaultgraph.cli.options import graph_option, json_option, vault_option
 from vaultgraph.cli.output import contents, print_json, say, warn
 from vaultgraph.cli.progress import progress_bars
-from vaultgraph.results.builds import BuildResult
-from vaultgraph.results.upkeep import FileStatus
+from vaultgraph.results.build import BuildResult
+from vaultgraph.results.status import FileStatus
 from vaultgraph.text.normal import counted
 
 _MOST_LISTED = 15

@@ -9,7 +9,7 @@ from vaultgraph.cli.model_pass import backend_options, dollars
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import faint, print_json, say, warn
 from vaultgraph.graph.answer import SMALLEST_BUDGET
-from vaultgraph.results.models import Response
+from vaultgraph.results.deep import Response
 from vaultgraph.text.normal import counted
 
 _NOTHING_FOUND = 4

@@ -10,7 +10,7 @@ from vaultgraph.api.searching import Measuring
 from vaultgraph.cli.options import graph_option, json_option, vault_option
 from vaultgraph.cli.output import print_json, say
 from vaultgraph.cli.query_options import ProgressLine, budget_option, semantic_options
-from vaultgraph.results.answers import Benchmark, Trial
+from vaultgraph.results.query import Benchmark, Trial
 from vaultgraph.text.normal import counted, one_line
 
 

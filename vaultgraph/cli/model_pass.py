@@ -7,8 +7,8 @@ import click
 
 from vaultgraph.cli.options import Command
 from vaultgraph.cli.output import say, warn
-from vaultgraph.results.builds import ModelReport
-from vaultgraph.results.models import Estimate
+from vaultgraph.results.build import ModelReport
+from vaultgraph.results.deep import Estimate
 from vaultgraph.text.normal import counted
 
 NO_MODEL = (

@@ -8,7 +8,7 @@ from vaultgraph.api import Vault
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import bold, print_json, print_quote, receipt, say
 from vaultgraph.errors import NotFound
-from vaultgraph.results.upkeep import ReviewItem
+from vaultgraph.results.status import ReviewItem
 from vaultgraph.text.normal import clean
 
 _VERDICTS: dict[str, Literal["confirmed", "rejected", ""]] = {

@@ -12,7 +12,7 @@ from vaultgraph.api import Vault
 from vaultgraph.cli.options import graph_option, vault_option
 from vaultgraph.cli.output import warn
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.results.builds import BuildResult
+from vaultgraph.results.build import BuildResult
 
 
 @click.command()

@@ -9,7 +9,7 @@ from vaultgraph.api import Vault
 from vaultgraph.api.working import LEASE, Working
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import print_json, say
-from vaultgraph.results.models import Handout, WorkTask
+from vaultgraph.results.deep import Handout, WorkTask
 from vaultgraph.text.normal import counted
 
 

@@ -12,8 +12,8 @@ from vaultgraph.deep.quotes import Finder
 from vaultgraph.deep.replies import MOST_SENTENCES, BadReply, ProseReply, parse, tidy
 from vaultgraph.deep.running import worst_cost
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.results.answers import Passage
-from vaultgraph.results.models import Response, Statement
+from vaultgraph.results.deep import Response, Statement
+from vaultgraph.results.query import Passage
 from vaultgraph.text.secrets import mask
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault import disk

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
-from vaultgraph.results.upkeep import Pending
+from vaultgraph.results.status import Pending
 from vaultgraph.vault import database
 from vaultgraph.vault.layout import Layout
 from vaultgraph.vault.readings import Reading

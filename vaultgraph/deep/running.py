@@ -18,8 +18,8 @@ from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.replies import BadReply
 from vaultgraph.deep.tasks import Task, check_reply
 from vaultgraph.errors import Unreadable
-from vaultgraph.results.builds import ModelReport
-from vaultgraph.results.upkeep import Pending
+from vaultgraph.results.build import ModelReport
+from vaultgraph.results.status import Pending
 from vaultgraph.text.tokens import tokens
 
 # After so many requests in a row that the server did not carry out, the rest would fail too.

@@ -9,7 +9,7 @@ from vaultgraph.deep.naming import Vocabulary
 from vaultgraph.deep.replies import BadReply, schema_of
 from vaultgraph.deep.tasks import Task, check_reply
 from vaultgraph.errors import NotFound, Unreadable
-from vaultgraph.results.models import Submission, WorkTask
+from vaultgraph.results.deep import Submission, WorkTask
 from vaultgraph.vault import disk
 from vaultgraph.vault.layout import Layout
 

@@ -12,8 +12,8 @@ from vaultgraph.graph.retrieval.page import Page, cost
 from vaultgraph.graph.retrieval.ranking import Ranker, named_in
 from vaultgraph.graph.search import passages_of
 from vaultgraph.model import Link, Node
-from vaultgraph.results.answers import Answer, Passage
-from vaultgraph.results.walks import Route
+from vaultgraph.results.graph import Route
+from vaultgraph.results.query import Answer, Passage
 from vaultgraph.text.normal import clean
 from vaultgraph.vault.index import Index
 

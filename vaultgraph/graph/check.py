@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vaultgraph.results.upkeep import Problem
+from vaultgraph.results.status import Problem
 from vaultgraph.vault import disk
 from vaultgraph.vault.directory import Directory
 from vaultgraph.vault.escape import StoredText

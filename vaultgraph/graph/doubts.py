@@ -3,8 +3,8 @@
 import re
 
 from vaultgraph.graph import neighbours, review
-from vaultgraph.results.browsing import Doubt
-from vaultgraph.results.upkeep import ReviewItem
+from vaultgraph.results.page import Doubt
+from vaultgraph.results.status import ReviewItem
 from vaultgraph.text.normal import fold, one_line
 from vaultgraph.vault.escape import plain
 from vaultgraph.vault.index import Index

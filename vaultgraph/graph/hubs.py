@@ -4,7 +4,7 @@ import heapq
 
 from vaultgraph.graph import store
 from vaultgraph.graph.web import BYSTANDER_KINDS, WORK_KINDS, Web
-from vaultgraph.results.maps import Hub
+from vaultgraph.results.graph import Hub
 from vaultgraph.vault.index import Index
 
 

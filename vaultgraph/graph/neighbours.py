@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from vaultgraph.graph import store
 from vaultgraph.model import RANK, RELATIONS, Link, Node
-from vaultgraph.results.walks import Dependent, Explanation, Impact, Neighbour
+from vaultgraph.results.graph import Dependent, Explanation, Impact, Neighbour
 from vaultgraph.text.normal import one_line, shorten
 from vaultgraph.vault import disk
 from vaultgraph.vault.index import Index

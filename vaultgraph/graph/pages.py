@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from vaultgraph.errors import NotFound
 from vaultgraph.model import Node
-from vaultgraph.results.browsing import Page, PageBlock
+from vaultgraph.results.page import Page, PageBlock
 from vaultgraph.text.markup import INLINE, InlineLink, as_link, links_in
 from vaultgraph.text.normal import clean
 from vaultgraph.vault import disk

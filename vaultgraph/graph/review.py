@@ -1,7 +1,7 @@
 """The links that a person should look at, and those that they have settled."""
 
 from vaultgraph.graph import store
-from vaultgraph.results.upkeep import ReviewItem
+from vaultgraph.results.status import ReviewItem
 from vaultgraph.vault.index import Index
 from vaultgraph.vault.names import digest
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from vaultgraph.graph.pages import notes_named
 from vaultgraph.graph.paths import ROUTE_TAG
 from vaultgraph.model import Node
-from vaultgraph.results.walks import Route
+from vaultgraph.results.graph import Route
 from vaultgraph.text.normal import shorten
 from vaultgraph.vault import disk
 from vaultgraph.vault.escape import escape_inline

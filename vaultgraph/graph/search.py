@@ -7,7 +7,7 @@ from vaultgraph.graph.retrieval.candidates import NoteFilter
 from vaultgraph.graph.retrieval.lexicon import STOP_WORDS, Lexicon, Term
 from vaultgraph.graph.retrieval.matches import Spans, matches
 from vaultgraph.graph.retrieval.ranking import Hit
-from vaultgraph.results.answers import Passage
+from vaultgraph.results.query import Passage
 from vaultgraph.text.normal import clean
 from vaultgraph.vault.index import Index
 

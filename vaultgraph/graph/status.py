@@ -1,6 +1,6 @@
 """What became of each file, as the notes and Sources.md tell it."""
 
-from vaultgraph.results.upkeep import FileStatus, Problem, Status
+from vaultgraph.results.status import FileStatus, Problem, Status
 from vaultgraph.vault import views
 from vaultgraph.vault.index import Index
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from vaultgraph.graph import store
 from vaultgraph.graph.web import Web
-from vaultgraph.results.maps import Topic
+from vaultgraph.results.graph import Topic
 from vaultgraph.vault.index import Index
 
 

@@ -1,1 +1,5 @@
-"""What the facade's calls return, one module a subject so that each command loads only its own."""
+"""The frozen dataclasses that the public calls return.
+
+Each class costs about a millisecond to import, so they are split by subject and a command loads
+only its own.
+"""

@@ -12,7 +12,7 @@ from vaultgraph.graph.retrieval.lexicon import STOP_WORDS
 from vaultgraph.graph.retrieval.page import Page, cost
 from vaultgraph.graph.retrieval.ranking import Hit
 from vaultgraph.graph.search import passage_of
-from vaultgraph.results.answers import Answer, Benchmark, Passage, Trial
+from vaultgraph.results.query import Answer, Benchmark, Passage, Trial
 from vaultgraph.text.normal import fold
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.index import Index

@@ -8,7 +8,7 @@ from vaultgraph.graph import store
 from vaultgraph.graph.paths import find_route
 from vaultgraph.graph.retrieval import candidates, following, question
 from vaultgraph.graph.retrieval.ranking import Hit, Ranker
-from vaultgraph.results.walks import Route
+from vaultgraph.results.graph import Route
 
 _ARTICLE = re.compile(r"^(?:the|an?|my) ", re.IGNORECASE)
 _TRIED = 3

@@ -9,7 +9,7 @@ from vaultgraph.graph.retrieval import candidates, connecting, following, questi
 from vaultgraph.graph.retrieval.candidates import NoteFilter
 from vaultgraph.graph.retrieval.ranking import POOL, Hit, Ranker, varied
 from vaultgraph.model import Link
-from vaultgraph.results.walks import Route
+from vaultgraph.results.graph import Route
 
 # A passage with less than this share of the best one's score is not worth its tokens.
 _WEAKEST = 0.15

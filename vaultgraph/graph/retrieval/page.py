@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from vaultgraph.model import Link, Node
-from vaultgraph.results.answers import Passage
+from vaultgraph.results.query import Passage
 from vaultgraph.text.normal import clean, fold, one_line, shorten
 from vaultgraph.text.sentences import sentence_spans
 

@@ -1,9 +1,9 @@
-"""What a build returns."""
+"""What `build` and `add` return."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from vaultgraph.results.upkeep import FileStatus, Pending
+from vaultgraph.results.status import FileStatus, Pending
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +36,13 @@ class BuildResult:
     warnings: tuple[str, ...]
     seconds: float
     model: ModelReport | None = None  # if the build had a backend
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    file: Path
+    is_new: bool  # False if a source folder had these bytes already
+    origin: str
+    status: FileStatus | None  # what the update made of it
+    notes: tuple[str, ...]  # their paths in the vault
+    build: BuildResult

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from vaultgraph.results.upkeep import Pending
+from vaultgraph.results.status import Pending
 
 
 @dataclass(frozen=True, slots=True)

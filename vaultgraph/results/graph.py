@@ -1,4 +1,4 @@
-"""What questions about nodes and links return."""
+"""What questions about nodes, links and topics return."""
 
 from dataclasses import dataclass
 
@@ -40,3 +40,19 @@ class Dependent:
 class Impact:
     node: Node
     affected: tuple[Dependent, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Hub:
+    node: Node
+    # How many notes it is linked with. A work's own parts, concepts, references, authors and
+    # packages do not count.
+    degree: int
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    number: int  # the `community` of its members
+    name: str
+    note: str  # its path in the vault
+    members: tuple[Node, ...]  # the best connected first

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from vaultgraph.model import Node
-from vaultgraph.results.upkeep import ReviewItem
+from vaultgraph.results.status import ReviewItem
 
 
 @dataclass(frozen=True, slots=True)
