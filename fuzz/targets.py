@@ -9,7 +9,7 @@ from vaultgraph.errors import Unreadable, Unsupported
 from vaultgraph.extract import delimited, markdown, notes, tweets
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Facts
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.references import entry_quote, looks_like_reference, parse_reference
 from vaultgraph.vault.names import MAX_NAME_BYTES, Namer, name_key, portable
 from vaultgraph.vault.note import parse_note

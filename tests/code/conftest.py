@@ -12,7 +12,7 @@ from vaultgraph.link.assemble import assemble
 from vaultgraph.link.code import link_code
 from vaultgraph.link.drafts import Source
 from vaultgraph.model import SourceFile
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 
 
 def facts_of(path, text):

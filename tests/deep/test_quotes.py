@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vaultgraph.deep.quotes import Finder
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 PARAGRAPHS = [
     "The gauge was unable to follow the surge (see [the log](https://example.org/log) of May).",

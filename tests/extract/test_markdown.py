@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from vaultgraph.extract.markdown import extract
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, Block, Ref
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 
 
 def read(text):

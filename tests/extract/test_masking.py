@@ -4,8 +4,8 @@ import pytest
 
 from vaultgraph.extract.masking import mask_facts
 from vaultgraph.facts import Author, BibEntry, Block, Facts, Item, Ref
-from vaultgraph.text.normal import one_line
-from vaultgraph.text.secrets import MASK
+from vaultgraph.text.normalize import one_line
+from vaultgraph.text.secrets.mask import MASK
 
 WORD = "Tr0ub-" + "fake-77"
 LINE = "a1B2c3D4" * 8

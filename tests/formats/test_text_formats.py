@@ -6,7 +6,7 @@ from containers import docx, placed, pptx, read, texts
 
 from vaultgraph.errors import Unreadable, Unsupported
 from vaultgraph.extract import registry
-from vaultgraph.text.secrets import MASK
+from vaultgraph.text.secrets.mask import MASK
 
 TABLE = "| port | height |\n| --- | --- |\n| Cádiz | 3,5 |\n| Brest | 7 |"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg">{}</svg>'

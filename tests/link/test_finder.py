@@ -8,7 +8,7 @@ from linking import drafts_of, paper
 
 from vaultgraph.link.finder import Finder, Sieve
 from vaultgraph.link.mentions import link_mentions
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 TEXTS = st.text("abAB éÉ-ﬁß光\n", max_size=30)
 

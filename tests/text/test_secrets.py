@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vaultgraph.text.secrets import MASK, mask
+from vaultgraph.text.secrets.mask import MASK, mask
 
 # Put together here, so that no scanner takes this file for a leak.
 NOISE = "a1B2c3D4" + "e5F6g7H8" + "i9J0k1L2" + "m3N4o5P6" + "q7R8"

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault.escape import defuse, escape, fence, unescape
 from vaultgraph.vault.link_list import render_links, with_evidence
 from vaultgraph.vault.state import State, StoredLink

@@ -11,7 +11,7 @@ import filelock
 from vaultgraph import api
 from vaultgraph.agents.repository import Repository
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 from vaultgraph.vault import disk
 from vaultgraph.vault.layout import Layout, VaultBusy
 

@@ -13,7 +13,7 @@ from vaultgraph import __version__
 from vaultgraph.agents.tools import Tools
 from vaultgraph.agents.wording import BUDGET, cut, within
 from vaultgraph.errors import AmbiguousName, VaultgraphError
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _INSTRUCTIONS = (
     "A vault of notes made from the user's papers, pictures, tweets and code. Call query_graph "

@@ -16,7 +16,7 @@ from vaultgraph.errors import NotFound, VaultgraphError
 from vaultgraph.graph.answer import SMALLEST_BUDGET
 from vaultgraph.model import Kind
 from vaultgraph.results.page import Page
-from vaultgraph.text.normal import counted, shorten
+from vaultgraph.text.normalize import counted, shorten
 
 Budget = Annotated[int, Field(ge=SMALLEST_BUDGET, description="The most tokens to return.")]
 Count = Annotated[int, Field(ge=1)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from vaultgraph.model import Link, Node
 from vaultgraph.results.graph import Neighbour
-from vaultgraph.text.normal import clean, one_line, shorten
+from vaultgraph.text.normalize import clean, one_line, shorten
 from vaultgraph.text.tokens import tokens
 
 BUDGET = 2000

@@ -10,7 +10,7 @@ from vaultgraph.errors import AmbiguousName, NotFound, VaultgraphError
 from vaultgraph.graph import lookup
 from vaultgraph.model import Node
 from vaultgraph.text.markup import InlineLink
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault import disk
 from vaultgraph.vault.escape import defuse, fence, inert
 from vaultgraph.vault.frontmatter import Frontmatter

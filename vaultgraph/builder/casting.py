@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from vaultgraph.builder.identity import first_id, free_id, match
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.vault.directory import Card, Directory
 from vaultgraph.vault.layout import FOLDERS
 from vaultgraph.vault.names import Namer, name_key, portable

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vaultgraph.builder.origins import ORIGINS
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault import disk
 from vaultgraph.vault.index import Index
 from vaultgraph.vault.layout import OUTPUT, Layout

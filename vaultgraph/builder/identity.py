@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vaultgraph.facts import Facts
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS, SourceFile
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.vault.names import mint
 from vaultgraph.vault.record import Record
 

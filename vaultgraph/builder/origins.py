@@ -11,8 +11,8 @@ from vaultgraph.facts import Author, Item
 from vaultgraph.link.drafts import Source
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import clean, fold, one_line
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.normalize import clean, fold, one_line
+from vaultgraph.text.secrets.mask import mask
 from vaultgraph.vault import disk
 from vaultgraph.vault.layout import Layout
 

@@ -14,7 +14,7 @@ from vaultgraph.extract import ocr
 from vaultgraph.facts import Facts
 from vaultgraph.limits import Limits
 from vaultgraph.results.status import Pending
-from vaultgraph.text.secret_values import MASK
+from vaultgraph.text.secrets.values import MASK
 
 _STAGE = "Reading pictures, to screen them for credentials"
 _HAS_SECRET = "not sent, as it shows a credential; with --ocr, its masked text is sent"

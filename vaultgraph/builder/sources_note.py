@@ -7,7 +7,7 @@ from typing import cast
 from vaultgraph.builder.inventory import Inventory
 from vaultgraph.builder.progress import Tally
 from vaultgraph.extract import registry
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 from vaultgraph.vault.editing import LeftAlone
 from vaultgraph.vault.escape import escape
 from vaultgraph.vault.index import Index

@@ -14,8 +14,8 @@ import msgspec
 
 from vaultgraph.errors import OverLimit, Unreadable, Unsupported, VaultgraphError
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import clean
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.normalize import clean
+from vaultgraph.text.secrets.mask import mask
 
 
 class Job(msgspec.Struct, frozen=True, tag=True):

@@ -13,7 +13,7 @@ import click
 
 from vaultgraph import __version__
 from vaultgraph.errors import AmbiguousName, NotFound, VaultgraphError
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 
 # Each command, with the module of this package that holds it.
 COMMANDS = {

@@ -14,7 +14,7 @@ from vaultgraph.cli.output import contents, print_json, say, warn
 from vaultgraph.cli.progress import progress_bars
 from vaultgraph.results.build import BuildResult
 from vaultgraph.results.status import FileStatus
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 
 _MOST_LISTED = 15
 

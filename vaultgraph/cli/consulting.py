@@ -10,7 +10,7 @@ from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import faint, print_json, say, warn
 from vaultgraph.graph.answer import SMALLEST_BUDGET
 from vaultgraph.results.deep import Response
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 
 _NOTHING_FOUND = 4
 

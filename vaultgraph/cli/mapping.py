@@ -10,7 +10,7 @@ from vaultgraph.api import Vault
 from vaultgraph.cli.options import graph_option, json_option, vault_option, with_vault
 from vaultgraph.cli.output import bold, faint, node_line, print_json, say, warn
 from vaultgraph.errors import NotFound
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 from vaultgraph.vault.layout import vault_around
 
 _MOST_LISTED = 20

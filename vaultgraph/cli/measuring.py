@@ -11,7 +11,7 @@ from vaultgraph.cli.options import graph_option, json_option, vault_option
 from vaultgraph.cli.output import print_json, say
 from vaultgraph.cli.query_options import ProgressLine, budget_option, semantic_options
 from vaultgraph.results.query import Benchmark, Trial
-from vaultgraph.text.normal import counted, one_line
+from vaultgraph.text.normalize import counted, one_line
 
 
 @click.command()

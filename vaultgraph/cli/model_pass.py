@@ -9,7 +9,7 @@ from vaultgraph.cli.options import Command
 from vaultgraph.cli.output import say, warn
 from vaultgraph.results.build import ModelReport
 from vaultgraph.results.deep import Estimate
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 
 NO_MODEL = (
     "Deep mode ran offline. For a model to read the sources too, "

@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from vaultgraph.model import Link, Node
-from vaultgraph.text.normal import clean, counted
+from vaultgraph.text.normalize import clean, counted
 
 _COLOURS = {"EXTRACTED": "green", "INFERRED": "yellow", "AMBIGUOUS": "red"}
 

@@ -9,7 +9,7 @@ from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import bold, print_json, print_quote, receipt, say
 from vaultgraph.errors import NotFound
 from vaultgraph.results.status import ReviewItem
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 
 _VERDICTS: dict[str, Literal["confirmed", "rejected", ""]] = {
     "accept": "confirmed",

@@ -5,7 +5,7 @@ import click
 from vaultgraph.api import Vault
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import bold, contents, print_json, say
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 
 _MOST_PENDING = 15
 

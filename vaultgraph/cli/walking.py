@@ -15,7 +15,7 @@ from vaultgraph.cli.options import (
 from vaultgraph.cli.output import bold, faint, node_line, print_json, print_quote, receipt, say
 from vaultgraph.errors import NotFound
 from vaultgraph.results.graph import Neighbour, Route
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 
 _MOST_NEIGHBOURS = 12
 

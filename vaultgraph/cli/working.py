@@ -10,7 +10,7 @@ from vaultgraph.api.working import LEASE, Working
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import print_json, say
 from vaultgraph.results.deep import Handout, WorkTask
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 
 
 @click.group()

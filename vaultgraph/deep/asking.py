@@ -14,7 +14,7 @@ from vaultgraph.deep.running import worst_cost
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.results.deep import Response, Statement
 from vaultgraph.results.query import Passage
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.secrets.mask import mask
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault import disk
 from vaultgraph.vault.by_model import SEEN

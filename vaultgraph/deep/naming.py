@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from vaultgraph.facts import Item
 from vaultgraph.link.drafts import Draft, Drafts
-from vaultgraph.text.normal import fold
-from vaultgraph.text.secret_values import MASK
+from vaultgraph.text.normalize import fold
+from vaultgraph.text.secrets.values import MASK
 from vaultgraph.text.terms.english import key_of_term
 from vaultgraph.vault.terms import terms
 

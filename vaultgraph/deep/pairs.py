@@ -8,7 +8,7 @@ from vaultgraph.deep.ties import Ties
 from vaultgraph.deep.units import Unit
 from vaultgraph.graph.search import search_passages
 from vaultgraph.model import CODE_KINDS
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 from vaultgraph.vault.index import Index
 from vaultgraph.vault.readings import Reading
 

@@ -9,7 +9,7 @@ from vaultgraph.deep.pictures import Picture, strips_for
 from vaultgraph.deep.recall import Recall
 from vaultgraph.deep.tasks import Shown, Task
 from vaultgraph.deep.units import Unit
-from vaultgraph.text.secret_values import MASK
+from vaultgraph.text.secrets.values import MASK
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.names import digest
 from vaultgraph.vault.readings import Reading

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.secrets.mask import mask
 
 _GROUND_RULES = """\
 You help to build a researcher's knowledge graph. Reply with one JSON object and nothing else.

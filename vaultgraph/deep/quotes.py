@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from vaultgraph.text.normal import fold, one_line, shorten
+from vaultgraph.text.normalize import fold, one_line, shorten
 from vaultgraph.text.sentences import QUOTE_LENGTH, sentence_spans
 from vaultgraph.vault.terms import UNSPACED, terms
 

@@ -10,7 +10,7 @@ from vaultgraph.deep.naming import Targets, new_concept
 from vaultgraph.deep.units import Evidence, Unit
 from vaultgraph.link.drafts import Claim, Drafts
 from vaultgraph.model import RELATIONS, Provenance
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.vault.by_model import ByModel
 from vaultgraph.vault.readings import Finding, Reading
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from vaultgraph.text.normal import clean, one_line, shorten
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.normalize import clean, one_line, shorten
+from vaultgraph.text.secrets.mask import mask
 
 MOST_CONCEPTS = 10
 MOST_RELATIONS = 8

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from vaultgraph.deep.planning import Plan, Setting
 from vaultgraph.deep.tasks import Task
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.names import digest
 from vaultgraph.vault.readings import Reading

@@ -12,8 +12,8 @@ from vaultgraph.deep.pictures import Picture
 from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.quotes import Finder
 from vaultgraph.deep.replies import tidy
-from vaultgraph.text.normal import clean, fold, shorten
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.normalize import clean, fold, shorten
+from vaultgraph.text.secrets.mask import mask
 from vaultgraph.text.sentences import QUOTE_LENGTH
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.names import digest

@@ -9,7 +9,7 @@ from vaultgraph.deep.quotes import Finder
 from vaultgraph.facts import Block
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SourceFile
-from vaultgraph.text.normal import one_line, shorten
+from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.text.sentences import place_at, sentence_spans
 from vaultgraph.text.terms.english import stem
 from vaultgraph.text.tokens import tokens

@@ -11,7 +11,7 @@ from vaultgraph.export.palette import colour_of
 from vaultgraph.export.placement import place
 from vaultgraph.export.snapshot import LinkRow, NodeRow, Snapshot
 from vaultgraph.export.xml_text import xml_text
-from vaultgraph.text.normal import counted, one_line
+from vaultgraph.text.normalize import counted, one_line
 
 MOST_NODES, MOST_LINKS = 150, 360
 _FONT, _LINE, _LABEL_WIDTH, _MARGIN, _HEADER = 12, 14, 150, 32, 96

@@ -10,7 +10,7 @@ from vaultgraph.extract.decoding import decode
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, BibEntry, Block, Facts, Item, Value
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher")
 _PREPRINT = re.compile(r"arxiv|corr$", re.IGNORECASE)

@@ -5,7 +5,7 @@ import re
 
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.code_pages import guess_code_page
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS = (

@@ -16,7 +16,7 @@ from vaultgraph.extract.grid import ROWS_NEEDED, Row, sample_of
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.tweets.fields import PRIVATE
 from vaultgraph.facts import Block, Facts, Item
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 # On a tie the comma loses: between semicolons it is a decimal mark.
 _DELIMITERS = "\t;,|"

@@ -20,7 +20,7 @@ from vaultgraph.extract.safe_xml import declared_encoding, named, parse_xml
 from vaultgraph.facts import Author, Block, Facts, Item
 from vaultgraph.limits import Limits
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import clean, counted, one_line
+from vaultgraph.text.normalize import clean, counted, one_line
 
 # An HTML parser would take `<title/>` or `<a id="x"/>` to run to the end of the chapter.
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*+)(?<=/)>")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _KEY = re.compile(r"""(["']?)([^\s:#"'\[{*>|-][^:\n]{0,80}?)\1[ \t]*:(?:\s|$)""")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

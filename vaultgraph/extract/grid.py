@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from vaultgraph.extract.html_inline import Inline
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import clean, counted, one_line, shorten
-from vaultgraph.text.secrets import MASK
+from vaultgraph.text.normalize import clean, counted, one_line, shorten
+from vaultgraph.text.secrets.mask import MASK
 
 SAMPLE_ROWS = 50
 SAMPLE_COLUMNS = 20

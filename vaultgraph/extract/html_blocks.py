@@ -12,7 +12,7 @@ from vaultgraph.extract.html_inline import BLOCK_TAGS, BREAK, PERMALINKS, Inline
 from vaultgraph.extract.html_tree import PICTURE, Element, text_of
 from vaultgraph.facts import Block
 from vaultgraph.text.markup import links_in
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#]+)")

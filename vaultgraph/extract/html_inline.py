@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urljoin
 
 from vaultgraph.extract.html_tree import FORMULA, PICTURE, Element, text_of
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 
 # Stands for <br> until the block is known. Cleaned text never holds this character.
 BREAK = "\u2028"

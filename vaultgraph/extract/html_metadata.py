@@ -10,7 +10,7 @@ from vaultgraph.extract.bylines import date_properties, split_names
 from vaultgraph.extract.html_tree import Element, text_of
 from vaultgraph.facts import Author, Block, Item
 from vaultgraph.text.identifiers import url_identifier
-from vaultgraph.text.normal import clean, fold, one_line
+from vaultgraph.text.normalize import clean, fold, one_line
 
 # The comments that browsers and SingleFile leave in a page they save.
 _SAVED_FROM = re.compile(r"<!--[^>]{0,200}?(?:saved from url=\(\d+\)|\burl: )(https?://\S+)")

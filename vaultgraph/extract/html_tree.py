@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from vaultgraph.extract.nesting import check_depth, tree_depth
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 
 Element: TypeAlias = Any  # lxml ships no types
 

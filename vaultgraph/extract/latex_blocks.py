@@ -15,7 +15,7 @@ from vaultgraph.extract.latex_inline import SECTIONS, Node, macro_name
 from vaultgraph.extract.latex_source import LISTINGS
 from vaultgraph.extract.markdown_inline import plain_text
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _FORMULAS = {
     "equation": "", "displaymath": "", "math": "", "align": "aligned", "flalign": "aligned",

@@ -10,7 +10,7 @@ from pylatexenc import latexwalker, macrospec
 
 from vaultgraph.extract.html_inline import Inline, as_label, code_span, joined, link, wrapped
 from vaultgraph.extract.latex_symbols import converter
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 
 Node = Any  # pylatexenc ships no types
 

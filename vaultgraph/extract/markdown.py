@@ -14,7 +14,7 @@ from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, Block, Facts, Item, Ref
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.markup import INLINE, as_link, links_in
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 from vaultgraph.text.sentences import QUOTE_LENGTH
 
 _DATE_KEYS = ("date", "published", "created")

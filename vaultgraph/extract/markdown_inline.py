@@ -12,7 +12,7 @@ from vaultgraph.extract.html_inline import BLOCK_TAGS, BREAK, CODE_TAGS, MARKS, 
 from vaultgraph.extract.html_tree import check_nesting, parse, tidy
 from vaultgraph.limits import Limits
 from vaultgraph.text.markup import INLINE, as_link
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _OTHER_TAGS = {
     "a", "abbr", "big", "br", "button", "col", "colgroup", "font", "image", "img", "ins", "math",

@@ -9,10 +9,10 @@ from typing import Any
 from msgspec import Struct, structs
 
 from vaultgraph.facts import Block, Facts
-from vaultgraph.text.normal import one_line
-from vaultgraph.text.secret_shapes import Span, key_pieces, opens_private_key
-from vaultgraph.text.secret_values import looks_random
-from vaultgraph.text.secrets import MASK, mask, masked_at, secret_spans
+from vaultgraph.text.normalize import one_line
+from vaultgraph.text.secrets.mask import MASK, mask, masked_at, secret_spans
+from vaultgraph.text.secrets.shapes import Span, key_pieces, opens_private_key
+from vaultgraph.text.secrets.values import looks_random
 
 # Takes a string and the name of the field or key that holds it.
 _Change = Callable[[str, str], str]

@@ -15,7 +15,7 @@ from vaultgraph.extract.nesting import check_json
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, Block, Facts, Item
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 # Jupyter writes each line of a cell on a line of the file, after this key.
 _SOURCE = re.compile(r'(?<!\\)"(?:source|input)"\s*:\s*(?:\[\s*|(?="))')

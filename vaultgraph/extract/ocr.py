@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.extract.ocr_line import OcrLine
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -11,7 +11,7 @@ from PIL import Image
 
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.ocr_line import OcrLine
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 
 _PIXELS = 8_000_000  # it is made for scans, and reads a screenshot better when that is enlarged
 _SECONDS = 120

@@ -8,7 +8,7 @@ from vaultgraph.extract.package import Package
 from vaultgraph.extract.safe_xml import named, parse_xml
 from vaultgraph.facts import Author, Item
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 # What programs and templates fill in when nobody did.
 _DEFAULT_TITLE = re.compile(

@@ -20,7 +20,7 @@ from vaultgraph.extract.package import Package
 from vaultgraph.extract.safe_xml import named, parse_xml
 from vaultgraph.facts import Block, Facts
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _SLIDE = re.compile(r"ppt/slides/[^/]+\.xml")
 _FURNITURE = ("SLIDE_NUMBER", "FOOTER", "HEADER", "DATE")

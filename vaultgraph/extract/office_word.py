@@ -22,7 +22,7 @@ from vaultgraph.extract.reference_section import with_references
 from vaultgraph.extract.safe_xml import parse_xml
 from vaultgraph.facts import Block, Facts
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _STYLES = "\n".join(

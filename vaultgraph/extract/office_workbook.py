@@ -11,7 +11,7 @@ from vaultgraph.extract.office_properties import described
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.package import Package
 from vaultgraph.facts import Block, Facts
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _ROWS_SEARCHED = 5000
 

@@ -8,7 +8,7 @@ from statistics import median
 from vaultgraph.extract.picture_layout import CELL_BREAK
 from vaultgraph.extract.picture_prose import Passage
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import one_line, shorten
+from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.text.sentences import sentence_spans
 
 _TITLE_LENGTH = 70

@@ -18,7 +18,7 @@ from vaultgraph.extract.nesting import check_indentation, check_markdown
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.rst_html import as_html
 from vaultgraph.facts import Author, Facts, Item
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 
 _SETTINGS = {
     "_disable_config": True,  # or a docutils.conf in the working folder could undo the rest

@@ -6,7 +6,7 @@ from docutils import nodes
 from lxml import html
 
 from vaultgraph.extract.html_tree import FORMULA, Element
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _TAGS = {
     "paragraph": "p", "emphasis": "em", "strong": "strong", "literal": "code",

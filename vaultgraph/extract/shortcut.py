@@ -10,7 +10,7 @@ from vaultgraph.extract.safe_xml import named, parse_xml
 from vaultgraph.facts import Block, Facts, Item
 from vaultgraph.limits import Limits
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _SETTING = re.compile(r"^\[InternetShortcut\](?:\n(?!\[).*)*?\n *URL *=(.+)", re.I | re.M)
 

@@ -7,7 +7,7 @@ import av
 import numpy as np
 
 from vaultgraph.errors import Unreadable
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 RATE = 16_000
 # FFmpeg also knows playlists, which would make it open other files and addresses.

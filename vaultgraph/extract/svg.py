@@ -8,7 +8,7 @@ from vaultgraph.extract.html_tree import Element
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.safe_xml import declared_encoding, local_name, named, parse_xml
 from vaultgraph.facts import Block, Facts, Item
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _SVG = "{http://www.w3.org/2000/svg}"
 _DRAWING = re.compile(

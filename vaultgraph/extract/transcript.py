@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _PAUSE = 2.5  # seconds
 # A paragraph's place is its first second, so it must stay short enough to find a quote by.

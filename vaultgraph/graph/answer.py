@@ -14,7 +14,7 @@ from vaultgraph.graph.search import passages_of
 from vaultgraph.model import Link, Node
 from vaultgraph.results.graph import Route
 from vaultgraph.results.query import Answer, Passage
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 from vaultgraph.vault.index import Index
 
 SMALLEST_BUDGET = 30

@@ -5,7 +5,7 @@ import re
 from vaultgraph.graph import neighbours, review
 from vaultgraph.results.page import Doubt
 from vaultgraph.results.status import ReviewItem
-from vaultgraph.text.normal import fold, one_line
+from vaultgraph.text.normalize import fold, one_line
 from vaultgraph.vault.escape import plain
 from vaultgraph.vault.index import Index
 

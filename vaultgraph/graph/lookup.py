@@ -3,7 +3,7 @@
 from vaultgraph.errors import AmbiguousName, NotFound
 from vaultgraph.graph import store
 from vaultgraph.model import CODE_KINDS, Node
-from vaultgraph.text.normal import clean, fold, one_line
+from vaultgraph.text.normalize import clean, fold, one_line
 from vaultgraph.vault.index import Index
 from vaultgraph.vault.names import name_key
 

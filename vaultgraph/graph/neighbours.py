@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from vaultgraph.graph import store
 from vaultgraph.model import RANK, RELATIONS, Link, Node
 from vaultgraph.results.graph import Dependent, Explanation, Impact, Neighbour
-from vaultgraph.text.normal import one_line, shorten
+from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.vault import disk
 from vaultgraph.vault.index import Index
 

@@ -11,7 +11,7 @@ from vaultgraph.errors import NotFound
 from vaultgraph.model import Node
 from vaultgraph.results.page import Page, PageBlock
 from vaultgraph.text.markup import INLINE, InlineLink, as_link, links_in
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 from vaultgraph.vault import disk
 from vaultgraph.vault.crop_names import CROPS
 from vaultgraph.vault.directory import lookup_key

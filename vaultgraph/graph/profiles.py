@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vaultgraph.graph.web import SYMBOL_KINDS, WORK_KINDS, Web
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 _VOICE = {"paper": 4, "document": 2, "note": 2}
 

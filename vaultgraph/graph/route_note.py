@@ -7,7 +7,7 @@ from vaultgraph.graph.pages import notes_named
 from vaultgraph.graph.paths import ROUTE_TAG
 from vaultgraph.model import Node
 from vaultgraph.results.graph import Route
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 from vaultgraph.vault import disk
 from vaultgraph.vault.escape import escape_inline
 from vaultgraph.vault.index import Index

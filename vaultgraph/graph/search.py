@@ -8,7 +8,7 @@ from vaultgraph.graph.retrieval.lexicon import STOP_WORDS, Lexicon, Term
 from vaultgraph.graph.retrieval.matches import Spans, matches
 from vaultgraph.graph.retrieval.ranking import Hit
 from vaultgraph.results.query import Passage
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 from vaultgraph.vault.index import Index
 
 # Fewer letters than this start too many words to tell anything, and are the slowest to search.

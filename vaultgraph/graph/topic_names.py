@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from vaultgraph.graph.profiles import Profile
 from vaultgraph.graph.web import Web
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 
 _NAME_LENGTH, _TITLE_LENGTH = 60, 80
 # The first words of these make a poor name.

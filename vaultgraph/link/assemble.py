@@ -9,8 +9,8 @@ from vaultgraph.link.drafts import Draft, Drafts, Source, key_of
 from vaultgraph.link.picture_names import picture_title
 from vaultgraph.link.tweets import merge_tweets
 from vaultgraph.model import CODE_KINDS, SourceFile
-from vaultgraph.text.normal import clean, one_line
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.normalize import clean, one_line
+from vaultgraph.text.secrets.mask import mask
 
 
 def assemble(sources: Iterable[Source]) -> Drafts:

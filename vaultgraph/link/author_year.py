@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from vaultgraph.link.mention_context import Context
 from vaultgraph.link.works import Work, stems
 from vaultgraph.model import Provenance
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 # 1600 to 2099. A pattern that opens with the digit is searched for several times as fast.
 _YEAR = re.compile(r"[12](?<=[ (\[].)(?:(?<=1)[6-9]|(?<=2)0)\d\d(?=[a-c]?\b)")

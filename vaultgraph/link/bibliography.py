@@ -6,7 +6,7 @@ from dataclasses import replace
 from vaultgraph.facts import Author, BibEntry, Item
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.link.works import is_untitled
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.surnames import surname
 
 # Years between a preprint and its journal version.

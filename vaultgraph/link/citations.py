@@ -12,8 +12,8 @@ from vaultgraph.link.drafts import Claim, Drafts
 from vaultgraph.link.finder import Finder
 from vaultgraph.link.versions import Work, main_title, works_of
 from vaultgraph.model import Provenance
-from vaultgraph.text.entries import entries_of, references_of
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
+from vaultgraph.text.reference_entries import entries_of, references_of
 from vaultgraph.text.references import entry_quote, parse_reference
 from vaultgraph.text.surnames import surname
 

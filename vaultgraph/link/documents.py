@@ -10,7 +10,7 @@ from vaultgraph.link.file_index import FileIndex, Target
 from vaultgraph.model import Provenance, SourceFile
 from vaultgraph.text.identifiers import find_identifiers, url_identifier
 from vaultgraph.text.markup import InlineLink, links_in
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import place_at, quote_around
 
 

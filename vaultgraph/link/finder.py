@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
 
-from vaultgraph.text.normal import folded_bytes
+from vaultgraph.text.normalize import folded_bytes
 
 T = TypeVar("T")
 

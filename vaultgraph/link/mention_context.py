@@ -6,7 +6,7 @@ from functools import cached_property
 from vaultgraph.link.works import FUNCTION_WORDS, Work, stems
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.markup import InlineLink, links_in
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 _REACH = 80
 _ADDRESS = re.compile(r"(?:://|www\.|\]\()[^\s()\[\]]*$")

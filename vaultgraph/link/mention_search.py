@@ -10,7 +10,7 @@ from typing import NamedTuple
 from vaultgraph.link.finder import Finder, Sieve
 from vaultgraph.link.works import Form, Name, Work
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 # Words, and single characters in scripts that do not space their words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

@@ -13,7 +13,7 @@ from vaultgraph.link.mention_rules import AMBIGUOUS, EXTRACTED, INFERRED, judge
 from vaultgraph.link.mention_search import Hit, Search, Sign
 from vaultgraph.link.works import Form, Work, word_count
 from vaultgraph.model import CODE_KINDS, Provenance
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import place_at, quote_around
 
 _REFERENCES = re.compile(

@@ -7,7 +7,7 @@ from vaultgraph.facts import Item, Value
 from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.link.person_names import Name, can_be_same, parse_name
 from vaultgraph.model import Provenance
-from vaultgraph.text.normal import fold, one_line
+from vaultgraph.text.normalize import fold, one_line
 from vaultgraph.text.sentences import place_at, quote_around
 
 _FRONT_MATTER = 6000  # characters; further on, a name is more likely in a citation

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from vaultgraph.text.normal import fold, one_line
+from vaultgraph.text.normalize import fold, one_line
 
 _PARTICLES = frozenset(
     {"van", "von", "der", "den", "de", "del", "della", "di", "da", "dos", "du", "la", "le", "ter"}

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from vaultgraph.facts.digest import CitedWork
 from vaultgraph.link.versions import main_title
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 _DISTINCTIVE = 35  # folded characters; two works rarely share a longer title by chance
 _EDGE = 14  # folded characters at either end of a title, by which near ones are found

@@ -10,7 +10,7 @@ from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.link.reference_clusters import clusters
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.surnames import surname
 
 _DISTINCTIVE = 25  # folded characters; a shorter title needs its author too

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from vaultgraph.facts import Author
 from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.model import Provenance
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.tweets import without_addresses, words_of
 
 # A name and a handle that end their line, but for the post's age. A reply's addressees are none.

@@ -10,7 +10,7 @@ from vaultgraph.link.drafts import Claim, Draft, Drafts, Source, key_of
 from vaultgraph.link.screenshots import link_screenshots
 from vaultgraph.model import Provenance
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import place_at, quote_around
 from vaultgraph.text.tweets import LONG_POST, tweet_title, tweet_url, without_addresses, words_of
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from vaultgraph.facts import Item
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import Provenance
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.surnames import surname
 
 _SHORTEST_TITLE = 6  # folded characters

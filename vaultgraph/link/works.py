@@ -7,7 +7,7 @@ from enum import Enum
 from functools import cached_property
 
 from vaultgraph.link.drafts import Draft
-from vaultgraph.text.normal import fold, one_line
+from vaultgraph.text.normalize import fold, one_line
 from vaultgraph.text.surnames import surname
 
 FUNCTION_WORDS = frozenset({

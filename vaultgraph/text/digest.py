@@ -13,9 +13,9 @@ def digest_of(item: Item) -> Digest:
     if item.kind not in DIGESTED_KINDS:
         return _EMPTY
     # Their patterns are slow to compile, and a build of code or tweets needs none of them.
-    from vaultgraph.text.cited import cited_by
-    from vaultgraph.text.entries import entries_of
-    from vaultgraph.text.terms.choosing import terms_of
+    from vaultgraph.text.cited_works import cited_by
+    from vaultgraph.text.reference_entries import entries_of
+    from vaultgraph.text.terms.select import terms_of
 
     cited = cited_by(item)
     people = [author.name for author in item.authors]

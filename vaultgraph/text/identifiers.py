@@ -22,29 +22,29 @@ _IN_EVERY_ONE = re.compile(r"/|%2[fF]|\.\d{4}")
 _TRACKING = re.compile(r"utm_\w+=|fbclid=|gclid=|ref(?:_src)?=")
 
 
-class Found(NamedTuple):
+class IdentifierMatch(NamedTuple):
     identifier: str
     start: int
     end: int
 
 
-def find_identifiers(text: str) -> Iterator[Found]:
+def find_identifiers(text: str) -> Iterator[IdentifierMatch]:
     """Every arXiv id, DOI, tweet address and URL in `text`. One address may give two."""
     if not _IN_EVERY_ONE.search(text):
         return
     for match in _ARXIV.finditer(text):
         number = re.sub(r"\.[a-z]{2}/", "/", match[1].lower())
-        yield Found(f"arxiv:{number}", *match.span())
+        yield IdentifierMatch(f"arxiv:{number}", *match.span())
     for match in _DOI.finditer(text):
         written = _trim(match[0])
         doi = _DOI_TAIL.sub("", written.lower().replace("%2f", "/"))
         if not doi.startswith("10.48550/"):  # arXiv's own DOIs were found above
-            yield Found(f"doi:{doi}", match.start(), match.start() + len(written))
+            yield IdentifierMatch(f"doi:{doi}", match.start(), match.start() + len(written))
     for match in _TWEET.finditer(text):
-        yield Found(f"tweet:{match[1]}", *match.span())
+        yield IdentifierMatch(f"tweet:{match[1]}", *match.span())
     for match in _URL.finditer(text):
         url = _trim(match[0])
-        yield Found(url_identifier(url), match.start(), match.start() + len(url))
+        yield IdentifierMatch(url_identifier(url), match.start(), match.start() + len(url))
 
 
 def url_identifier(url: str) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from vaultgraph.text.normal import one_line, shorten
+from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.text.sentences import QUOTE_LENGTH
 from vaultgraph.text.surnames import PARTICLES
 

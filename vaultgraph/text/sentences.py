@@ -3,7 +3,7 @@
 import re
 
 from vaultgraph.text.markup import links_in
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 
 QUOTE_LENGTH = 300
 

@@ -2,7 +2,7 @@
 
 import re
 
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 PARTICLES = frozenset(
     {"van", "von", "der", "den", "de", "del", "della", "di", "da", "dos", "du", "la", "le", "ten"}

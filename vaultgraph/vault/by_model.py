@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 from vaultgraph.vault.escape import escape, escape_inline
 from vaultgraph.vault.link_list import place_label
 from vaultgraph.vault.readings import Reading

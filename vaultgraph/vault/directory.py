@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from vaultgraph.model import SHARED_KINDS
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.vault.names import name_key
 from vaultgraph.vault.record import VIEW_KINDS, Record
 

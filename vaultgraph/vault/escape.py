@@ -11,7 +11,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from vaultgraph.text.markup import INLINE, InlineLink, as_link
-from vaultgraph.text.normal import fold, one_line
+from vaultgraph.text.normalize import fold, one_line
 
 GAP = "\u200b"
 

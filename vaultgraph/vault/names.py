@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
 
-from vaultgraph.text.normal import clean, one_line, shorten
+from vaultgraph.text.normalize import clean, one_line, shorten
 
 # Encrypted disks allow 143 bytes. This leaves room for ".md" and a sync tool's conflict mark.
 MAX_NAME_BYTES = 120

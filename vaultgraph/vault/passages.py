@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.sentences import sentence_spans
 from vaultgraph.vault.escape import GAP, plain
 from vaultgraph.vault.link_list import without_link_lines

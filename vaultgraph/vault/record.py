@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import msgspec
 
 from vaultgraph.text.markup import InlineLink, links_in
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.sentences import quote_around
 from vaultgraph.vault.escape import GAP
 from vaultgraph.vault.frontmatter import Frontmatter

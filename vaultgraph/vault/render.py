@@ -9,7 +9,7 @@ from vaultgraph.facts import Author, Block, Item
 from vaultgraph.facts.digest import Compact
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.markup import InlineLink
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault.by_model import ByModel, callout, seen_blocks
 from vaultgraph.vault.crop_names import crop_stem
 from vaultgraph.vault.escape import as_read, escape, escape_inline, inert, web_link

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vaultgraph.model import CODE_KINDS, Provenance
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.vault.directory import Directory, lookup_key
 from vaultgraph.vault.names import name_key
 from vaultgraph.vault.passages import Piece

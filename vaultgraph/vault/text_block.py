@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec import structs
 
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 from vaultgraph.vault.crop_names import crop_names
 from vaultgraph.vault.escape import Resolver, defuse, escape, fence
 from vaultgraph.vault.link_list import parse_place, place_label

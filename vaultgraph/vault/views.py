@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, cast
 
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 from vaultgraph.vault import disk
 from vaultgraph.vault.directory import Card, Directory
 from vaultgraph.vault.editing import LeftAlone, edit_note

@@ -10,7 +10,7 @@ from vaultgraph.builder.capture.taking import Capture
 from vaultgraph.builder.folders import not_sources
 from vaultgraph.builder.scan import scan
 from vaultgraph.errors import Unreadable
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.secrets.mask import mask
 from vaultgraph.vault import disk
 from vaultgraph.vault.layout import Layout
 from vaultgraph.vault.names import Namer

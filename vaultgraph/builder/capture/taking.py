@@ -14,8 +14,8 @@ from vaultgraph.errors import VaultgraphError
 from vaultgraph.extract import registry
 from vaultgraph.extract.decoding import decode
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import shorten
-from vaultgraph.text.secrets import mask
+from vaultgraph.text.normalize import shorten
+from vaultgraph.text.secrets.mask import mask
 
 _SIGNATURES = {
     rb"%PDF-": ".pdf", rb"\x89PNG": ".png", rb"\xff\xd8\xff": ".jpg", rb"GIF8": ".gif",

@@ -5,7 +5,7 @@ from typing import Any
 
 from vaultgraph.builder.overview.survey import Survey
 from vaultgraph.export.canvas import facing_side
-from vaultgraph.text.normal import counted
+from vaultgraph.text.normalize import counted
 
 _MOST_CARDS = 20
 _WIDTH, _HEIGHT, _SPACING = 420, 260, 600

@@ -9,7 +9,7 @@ from vaultgraph.builder.overview.survey import Survey
 from vaultgraph.graph.hubs import hubs, isolated
 from vaultgraph.graph.surprises import Surprise, surprises
 from vaultgraph.model import CODE_KINDS
-from vaultgraph.text.normal import counted, one_line
+from vaultgraph.text.normalize import counted, one_line
 from vaultgraph.vault.escape import escape_inline
 from vaultgraph.vault.templates import Templates
 from vaultgraph.vault.views import read_view, unread_files, write_view

@@ -8,7 +8,7 @@ from vaultgraph.graph.profiles import profile
 from vaultgraph.graph.reading_list import Reading, reading_list
 from vaultgraph.graph.topics import crossings
 from vaultgraph.graph.web import Tie, Web
-from vaultgraph.text.normal import counted, one_line, shorten
+from vaultgraph.text.normalize import counted, one_line, shorten
 from vaultgraph.vault.escape import escape_inline, inert, plain
 from vaultgraph.vault.index import Index
 from vaultgraph.vault.layout import FOLDERS

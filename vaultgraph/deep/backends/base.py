@@ -14,7 +14,7 @@ from vaultgraph.deep.config import Setup
 from vaultgraph.deep.pictures import Encoded
 from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.replies import tidy
-from vaultgraph.text.secret_values import MASK
+from vaultgraph.text.secrets.values import MASK
 
 ATTEMPTS = 4
 _LONGEST_WAIT = 60

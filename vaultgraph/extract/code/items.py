@@ -13,7 +13,7 @@ from vaultgraph.extract.code.docs import doc_blocks
 from vaultgraph.extract.code.grammar import Matches
 from vaultgraph.extract.code.outline import Outline, Partition, Region
 from vaultgraph.facts import Block, Item
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 
 _LONGEST_SIGNATURE = 1200
 _MOST_SIGNATURES = 8

@@ -8,7 +8,7 @@ from vaultgraph.extract.pdf.hyphens import Vocabulary
 from vaultgraph.extract.pdf.layout import Line, Page, Paragraph
 from vaultgraph.extract.pdf.paragraphs import BULLET, CAPTION, SENTENCE_END, leaves_room, wordiness
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import sentence_spans
 
 _LEADERS = re.compile(r"(?: ?\.){4,}")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 
 # Ends a line whose hyphen is known to be the typesetter's. `hyphens` removes it.
 SOFT_HYPHEN = "\u00ad"

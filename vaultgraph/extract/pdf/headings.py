@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from vaultgraph.extract.pdf.layout import Body, Line, Paragraph
 from vaultgraph.extract.pdf.paragraphs import wordiness
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 _REFERENCES = (
     "References, Reference, Bibliography, Literature cited, Works cited, Reference list, "

@@ -9,7 +9,7 @@ from vaultgraph.extract.pdf.hyphens import Vocabulary
 from vaultgraph.extract.pdf.layout import Paragraph
 from vaultgraph.facts import Ref
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import shorten
+from vaultgraph.text.normalize import shorten
 from vaultgraph.text.references import reference_year
 
 _YEAR = r"(?<![\d/-])(?<!\d[.–])(1[6-9]\d\d|20[0-4]\d)(?![\d/]|[–-]\d{3}|\.\d)"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from vaultgraph.extract.pdf.layout import Body, Line, Page
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(

@@ -7,7 +7,7 @@ from pymupdf import mupdf
 
 from vaultgraph.extract.pdf import glyphs
 from vaultgraph.extract.pdf.layout import Line, Mark, Raw
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 _STRESSING = (mupdf.PDF_ANNOT_HIGHLIGHT, mupdf.PDF_ANNOT_UNDERLINE, mupdf.PDF_ANNOT_SQUIGGLY)
 _UNSEEN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW

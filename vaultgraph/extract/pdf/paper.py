@@ -20,7 +20,7 @@ from vaultgraph.extract.pdf.reading import Pdf
 from vaultgraph.extract.pdf.scans import steady_sizes
 from vaultgraph.extract.pdf.title import Title, find_title
 from vaultgraph.facts import Author, Block, Item, Value
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 # An abstract and a byline make a paper. A reference list alone does not.
 _ENOUGH_SIGNS = 3

@@ -13,7 +13,7 @@ from vaultgraph.extract.pdf.opening import DAMAGE, damaged, is_truncated, opened
 from vaultgraph.extract.pdf.scans import needs_ocr, read_scan
 from vaultgraph.extract.pdf.text_layer import is_garbled, read_page, text_page
 from vaultgraph.limits import Limits
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 
 
 @dataclass(frozen=True, slots=True)

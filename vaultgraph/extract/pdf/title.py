@@ -8,7 +8,7 @@ from vaultgraph.extract.pdf.headings import ABSTRACT_HEADINGS, name_of
 from vaultgraph.extract.pdf.hyphens import Vocabulary
 from vaultgraph.extract.pdf.layout import SEPARATOR, Body, Line, Page
 from vaultgraph.extract.pdf.paragraphs import wordiness
-from vaultgraph.text.normal import fold, one_line
+from vaultgraph.text.normalize import fold, one_line
 
 # What publishers print as large as a title: the journal's name and the kind of article.
 _MASTHEAD = re.compile(

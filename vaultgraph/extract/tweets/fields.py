@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 
 def _names(words: str) -> tuple[str, ...]:

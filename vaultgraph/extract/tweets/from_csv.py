@@ -10,7 +10,7 @@ from vaultgraph.extract.tweets import fields
 from vaultgraph.extract.tweets.fields import Record
 from vaultgraph.extract.tweets.records import RecordReader, is_tweet
 from vaultgraph.extract.tweets.tweet import STATUS, Reading, on_lines
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20  # rows; a title may stand above it

@@ -8,7 +8,7 @@ from vaultgraph.extract.tweets.dates import day_of
 from vaultgraph.extract.tweets.fields import Record
 from vaultgraph.extract.tweets.tweet import STATUS, Tweet, on_lines, unescape
 from vaultgraph.facts import Block
-from vaultgraph.text.normal import clean
+from vaultgraph.text.normalize import clean
 from vaultgraph.text.tweets import posted_at
 
 _HANDLE = re.compile(r"@?(\w{1,20})", re.ASCII)

@@ -11,7 +11,7 @@ from vaultgraph.extract.tweets.dates import day_of
 from vaultgraph.extract.tweets.thread_header import Header, is_furniture, read_header
 from vaultgraph.extract.tweets.thread_text import Lines, notes_of, set_text
 from vaultgraph.extract.tweets.tweet import STATUS, Reading, Tweet
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.tweets import posted_at
 
 _ANY_SIGN = re.compile(r"/status(?:es)?/\d|threadreaderapp\.com/")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from vaultgraph.extract.tweets.tweet import STATUS
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 
 _FIELD = re.compile(r"\s*(?:[-*] )?\**([A-Za-z][\w -]{0,24}?)\**::?\**(?:\s+(.*))?")
 _FURNITURE = re.compile(

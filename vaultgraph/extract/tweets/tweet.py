@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from vaultgraph.facts import Author, Block, Facts, Item, Ref, Value
-from vaultgraph.text.normal import clean, one_line
+from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.tweets import URL, posted_at, tweet_title, tweet_url
 
 STATUS = re.compile(

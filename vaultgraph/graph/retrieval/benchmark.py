@@ -13,7 +13,7 @@ from vaultgraph.graph.retrieval.page import Page, cost
 from vaultgraph.graph.retrieval.ranking import Hit
 from vaultgraph.graph.search import passage_of
 from vaultgraph.results.query import Answer, Benchmark, Passage, Trial
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.index import Index
 from vaultgraph.vault.terms import terms

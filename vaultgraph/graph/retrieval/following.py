@@ -11,7 +11,7 @@ from vaultgraph.graph.retrieval import question, wording
 from vaultgraph.graph.retrieval.candidates import NoteFilter
 from vaultgraph.graph.retrieval.ranking import Hit, Ranker, is_reference_list
 from vaultgraph.model import Link, Node
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import sentence_spans
 
 # How many notes the first part may mean, how many of their links are tried, and how deeply.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from vaultgraph.graph.retrieval.stems import stems
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.vault.terms import UNSPACED, terms
 
 Spans = tuple[tuple[int, int], ...]

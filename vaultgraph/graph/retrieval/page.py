@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vaultgraph.model import Link, Node
 from vaultgraph.results.query import Passage
-from vaultgraph.text.normal import clean, fold, one_line, shorten
+from vaultgraph.text.normalize import clean, fold, one_line, shorten
 from vaultgraph.text.sentences import sentence_spans
 
 _LABEL = 56

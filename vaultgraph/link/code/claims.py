@@ -9,7 +9,7 @@ from vaultgraph.link.code.scopes import File, Scope, Space
 from vaultgraph.link.code.values import Value
 from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.model import Provenance
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 from vaultgraph.text.sentences import QUOTE_LENGTH
 
 # With more candidates than this, a link would be a guess.

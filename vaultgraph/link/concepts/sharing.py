@@ -13,7 +13,7 @@ from vaultgraph.link.concepts.naming import named_in_passing
 from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of
-from vaultgraph.text.normal import one_line, shorten
+from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.text.terms.english import key_of_term
 from vaultgraph.text.terms.spelling import capitals
 from vaultgraph.vault.escape import plain

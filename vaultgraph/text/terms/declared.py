@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vaultgraph.facts import Block, Item
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 from vaultgraph.text.terms.english import OTHER, is_marked, singular, word_class
-from vaultgraph.text.terms.prose import Sentence
+from vaultgraph.text.terms.prose import ProseSentence
 
 _KEYWORDS = re.compile(
     r"(?:^|(?<=\. ))[*_]*(?:(?:Additional )?K(?i:ey[ -]?words?(?: and phrases)?)|I(?i:ndex terms)"
@@ -54,7 +54,7 @@ def keywords_of(item: Item) -> Iterator[Keyword]:
         return
 
 
-def acronyms_in(sentences: Sequence[Sentence]) -> Iterator[Acronym]:
+def acronyms_in(sentences: Sequence[ProseSentence]) -> Iterator[Acronym]:
     """Those written as "polymerase chain reaction (PCR)" or "PCR (polymerase chain reaction)"."""
     for index, sentence in enumerate(sentences):
         words = sentence.words

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.terms.stop_words import BREAKS, DETERMINERS
 
 # One letter a word, so that a regular expression can find phrases in a sentence.

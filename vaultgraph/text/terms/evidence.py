@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vaultgraph.facts import Block
 from vaultgraph.text.sentences import QUOTE_LENGTH, place_at, quote_around
 from vaultgraph.text.terms.phrases import Phrases, Use
-from vaultgraph.text.terms.prose import Sentence
+from vaultgraph.text.terms.prose import ProseSentence
 
 _MOST_TRIED = 8
 _ASIDE = r"[*”\"’]*(?: ?\([^()]{1,70}\)| ?\[[^\[\]]{1,30}\]){0,2}"
@@ -43,7 +43,7 @@ def evidence_at(block: Block, start: int, end: int, defining: int = 0) -> Eviden
 
 
 def best_evidence(phrases: Phrases, uses: Sequence[Use]) -> Evidence | None:
-    best: tuple[float, int, Sentence, int, int] | None = None
+    best: tuple[float, int, ProseSentence, int, int] | None = None
     for rank, use in enumerate(_promising(phrases, uses)):
         sentence, written = phrases.sentences[use[0]], " ".join(phrases.words(use))
         text = sentence.text.replace("\n", " ").replace("–", "-")

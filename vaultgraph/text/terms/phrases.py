@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, compress
 
 from vaultgraph.text.terms.english import DETERMINER, NOUN, VERB, stem, word_class
-from vaultgraph.text.terms.prose import Sentence
+from vaultgraph.text.terms.prose import ProseSentence
 
 LONGEST = 4  # words
 RUN = re.compile(r"[NAGP]*[NSG](?:(?<=S)N(?=[^NAGP]))?")
@@ -47,7 +47,7 @@ class Phrase:
 
 
 class Phrases:
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[ProseSentence]) -> None:
         self.sentences = sentences
         words = list(chain.from_iterable(sentence.words for sentence in sentences))
         self.length = len(words)

@@ -21,7 +21,7 @@ _BACK_MATTER = re.compile(
 )
 
 
-class Sentence(NamedTuple):
+class ProseSentence(NamedTuple):
     block: Block
     start: int
     text: str  # as it stands in the block
@@ -47,10 +47,10 @@ def readable(block: Block, text: str) -> str:
     return _ADDRESS.sub("·", text) if "//" in text or "www." in text else text
 
 
-def sentences_of(item: Item) -> list[Sentence]:
+def sentences_of(item: Item) -> list[ProseSentence]:
     """The English sentences outside the reference list and the acknowledgements."""
     return [
-        Sentence(block, start, text, words_in(readable(block, text)))
+        ProseSentence(block, start, text, words_in(readable(block, text)))
         for block in _running_text(item)
         for start, end in sentence_spans(block.text)
         if _ENGLISH.search(text := block.text[start:end]) and not text.startswith("|")

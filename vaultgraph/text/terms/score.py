@@ -40,14 +40,14 @@ _TITLE_WORDS = 30
 _LONG_TEXT = 4000  # words
 
 
-class Weighed(NamedTuple):
+class ScoredTerm(NamedTuple):
     weight: float
     names: list[str]
     # How far the text itself points to it, in its title, headings and abstract.
     prominence: int
 
 
-class Scales:
+class TermScorer:
     def __init__(self, item: Item, phrases: Phrases, people: Iterable[str]) -> None:
         self._phrases = phrases
         self._title = _keys_in([item.title])
@@ -59,7 +59,7 @@ class Scales:
         self._people = {name.rpartition(" ")[2] for name in people}
         self._fewest = 3 if phrases.length < _LONG_TEXT else 4
 
-    def weigh(self, phrase: Phrase) -> Weighed | None:
+    def weigh(self, phrase: Phrase) -> ScoredTerm | None:
         key, uses = phrase.key, phrase.uses
         prominence = self._prominence.get(key, 0)
         if len(uses) < 2 or len(uses) + prominence + (2 if phrase.acronym else 0) < self._fewest:
@@ -73,7 +73,7 @@ class Scales:
         if not (kind := self._specificity(names[0], phrase)):
             return None
         own = len(uses) if phrase.acronym else whole + 0.4 * (len(uses) - whole)
-        return Weighed(kind * (log2(1 + own) + 1.2 * prominence), names, prominence)
+        return ScoredTerm(kind * (log2(1 + own) + 1.2 * prominence), names, prominence)
 
     def _stands_alone(self, phrase: Phrase) -> bool:
         """Whether it is more than a piece of longer phrases, or a verb with its object."""

@@ -6,7 +6,7 @@ from itertools import chain
 from vaultgraph.facts import Item, Ref
 from vaultgraph.facts.digest import ReferenceEntry
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import fold
+from vaultgraph.text.normalize import fold
 from vaultgraph.text.references import parse_reference, reference_year
 from vaultgraph.text.surnames import surname
 

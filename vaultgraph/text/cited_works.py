@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from vaultgraph.facts import Item, Ref
 from vaultgraph.facts.digest import CitedWork
-from vaultgraph.text.entries import references_of
 from vaultgraph.text.identifiers import find_identifiers
-from vaultgraph.text.normal import fold, one_line
+from vaultgraph.text.normalize import fold, one_line
+from vaultgraph.text.reference_entries import references_of
 from vaultgraph.text.references import entry_quote, parse_reference
 from vaultgraph.text.sentences import place_at, quote_around
 from vaultgraph.text.surnames import surname

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vaultgraph.text.secret_values import is_placeholder, is_reference
+from vaultgraph.text.secrets.values import is_placeholder, is_reference
 
 Span = tuple[int, int]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from vaultgraph.text.secret_shapes import Span, shaped_secrets
-from vaultgraph.text.secret_values import (
+from vaultgraph.text.secrets.shapes import Span, shaped_secrets
+from vaultgraph.text.secrets.values import (
     MASK,
     is_identifier,
     is_placeholder,

@@ -6,7 +6,7 @@ from linking import drafts_of, paper
 
 from vaultgraph.facts import Block, Item
 from vaultgraph.text.digest import digest_of
-from vaultgraph.text.normal import one_line
+from vaultgraph.text.normalize import one_line
 from vaultgraph.text.terms.english import key_of_term
 
 

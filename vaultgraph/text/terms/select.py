@@ -19,9 +19,9 @@ from vaultgraph.text.terms.english import (
 from vaultgraph.text.terms.evidence import best_evidence, evidence_at
 from vaultgraph.text.terms.phrases import Phrase, Phrases
 from vaultgraph.text.terms.prose import sentences_of, words_in
+from vaultgraph.text.terms.score import ScoredTerm, TermScorer, is_general
 from vaultgraph.text.terms.spelling import capitals, from_list, in_running_text
 from vaultgraph.text.terms.stop_words import GENERAL
-from vaultgraph.text.terms.weighing import Scales, Weighed, is_general
 
 _MOST_TERMS = 36
 _MOST_CENTRAL = 9
@@ -46,7 +46,7 @@ def terms_of(item: Item, people: Iterable[str]) -> tuple[Term, ...]:
         sentences = []
     phrases = Phrases(sentences)
     _join_acronyms(phrases)
-    scales = Scales(item, phrases, people)
+    scales = TermScorer(item, phrases, people)
     terms = {term.key: term for term in _counted(item, phrases, scales)}
     long_keys = {key_of_term(t.acronym): t.key for t in terms.values() if t.acronym}
     for key, keyword in keywords.items():
@@ -72,7 +72,7 @@ def _join_acronyms(phrases: Phrases) -> None:
         phrase.uses = sorted([(index, first, end, first, end), *own, *uses])
 
 
-def _counted(item: Item, phrases: Phrases, scales: Scales) -> Iterator[Term]:
+def _counted(item: Item, phrases: Phrases, scales: TermScorer) -> Iterator[Term]:
     weighed = [
         (found, phrase)
         for phrase in phrases.found.values()
@@ -134,7 +134,7 @@ def _is_variety(words: list[str], weightier: list[list[str]]) -> bool:
     return words[-1] in GENERAL and any(keys[:-1] == other[:-1] for other in weightier)
 
 
-def _distinct(weighed: list[tuple[Weighed, Phrase]]) -> Iterator[tuple[Weighed, Phrase]]:
+def _distinct(weighed: list[tuple[ScoredTerm, Phrase]]) -> Iterator[tuple[ScoredTerm, Phrase]]:
     """Without the lesser of two that say much the same. The weightiest come first."""
     keys: set[str] = set()
     parts: set[str] = set()
@@ -152,7 +152,7 @@ def _distinct(weighed: list[tuple[Weighed, Phrase]]) -> Iterator[tuple[Weighed, 
         yield found, phrase
 
 
-def _names(item: Item, phrase: Phrase, found: Weighed, phrases: Phrases) -> list[str]:
+def _names(item: Item, phrase: Phrase, found: ScoredTerm, phrases: Phrases) -> list[str]:
     """The label first: the long form, unless the acronym is what the work goes by."""
     names = [name for name in found.names if not name.endswith(("’s", "'s"))] or found.names[:1]
     if short := phrase.acronym:
