@@ -10,7 +10,7 @@ from statistics import median
 from vaultgraph.export.files import FORMATS
 from vaultgraph.export.snapshot import take_snapshot
 from vaultgraph.vault import disk
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import open_layout
 
 

@@ -12,8 +12,8 @@ from vaultgraph.facts import Facts
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.references import entry_quote, looks_like_reference, parse_reference
 from vaultgraph.vault.names import MAX_NAME_BYTES, Namer, name_key, portable
-from vaultgraph.vault.note import parse_note
-from vaultgraph.vault.record import record_of
+from vaultgraph.vault.note.note import parse_note
+from vaultgraph.vault.note.record import record_of
 
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?:\.|$)", re.IGNORECASE)
 

@@ -146,4 +146,6 @@ def test_it_loads_nothing_heavy(built):
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.stdout and "vaultgraph.agents.guard" in loaded
-    assert loaded.isdisjoint({"vaultgraph.api", "vaultgraph.vault.index", "mcp", "yaml", "rich"})
+    assert loaded.isdisjoint(
+        {"vaultgraph.api", "vaultgraph.vault.index.index", "mcp", "yaml", "rich"}
+    )

@@ -202,7 +202,7 @@ def test_a_file_that_another_process_has_alone_is_waited_for(tides, monkeypatch,
         if len(waits) == 2:
             other.close()
 
-    monkeypatch.setattr("vaultgraph.vault.database.time.sleep", let_go)
+    monkeypatch.setattr("vaultgraph.vault.index.database.time.sleep", let_go)
     assert tides.build(backend="agent").model.tasks == 2 and len(waits) >= 2
     with closing(sqlite3.connect(file)) as same:
         assert same.execute("SELECT * FROM mine").fetchall() == []

@@ -14,7 +14,7 @@ from vaultgraph import VaultgraphError
 from vaultgraph.export.files import FORMATS
 from vaultgraph.export.snapshot import take_snapshot
 from vaultgraph.graph import store
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import open_layout
 
 NOTES = {

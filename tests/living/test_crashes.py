@@ -13,7 +13,7 @@ from vaults import Site, snapshot
 
 from vaultgraph.vault import disk
 from vaultgraph.vault.layout import open_layout
-from vaultgraph.vault.note import parse_note
+from vaultgraph.vault.note.note import parse_note
 
 FAULTY = Path(__file__).with_name("faulty_build.py")
 

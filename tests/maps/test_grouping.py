@@ -11,7 +11,7 @@ from vaultgraph.graph.surprises import surprises
 from vaultgraph.graph.topic_names import TopicNamer
 from vaultgraph.graph.topics import crossings, successors
 from vaultgraph.graph.web import Web
-from vaultgraph.vault.schema import SCHEMA
+from vaultgraph.vault.index.schema import SCHEMA
 
 
 def web_of(links):

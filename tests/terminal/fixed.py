@@ -5,7 +5,7 @@ import json
 from PIL import Image, ImageDraw
 
 from vaultgraph.vault.names import mint
-from vaultgraph.vault.state import block_hash
+from vaultgraph.vault.note.state import block_hash
 
 NEWTON, LAPLACE = "Principia", "Celestial Mechanics"
 KELVIN, DOODSON = "The Tide Predictor", "Harmonic Development"

@@ -14,11 +14,11 @@ from papers import HYBRIDS, PROPORTIONS, library
 from vaults import Site, snapshot
 
 import vaultgraph
-from vaultgraph.vault.frontmatter import Frontmatter
+from vaultgraph.vault.index.passages import passages_of
 from vaultgraph.vault.names import Namer, name_key
-from vaultgraph.vault.note import parse_note
-from vaultgraph.vault.passages import passages_of
-from vaultgraph.vault.record import record_of
+from vaultgraph.vault.note.frontmatter import Frontmatter
+from vaultgraph.vault.note.note import parse_note
+from vaultgraph.vault.note.record import record_of
 
 
 @given(st.lists(st.text(max_size=200), max_size=6))

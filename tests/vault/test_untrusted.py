@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from vaultgraph.text.normalize import clean, one_line
-from vaultgraph.vault.escape import defuse, escape, fence, unescape
-from vaultgraph.vault.link_list import render_links, with_evidence
-from vaultgraph.vault.state import State, StoredLink
+from vaultgraph.vault.note.escape import defuse, escape, fence, unescape
+from vaultgraph.vault.note.link_list import render_links, with_evidence
+from vaultgraph.vault.note.state import State, StoredLink
 
 PIECES = [
     *"[]()!<>%#`$\\*_=|~&:\"\n\t a1-", "\n\n", "[[", "]]", "![", "](http://e.test/a.png)",

@@ -12,7 +12,7 @@ from vaultgraph.api.building import ModelOptions, build
 from vaultgraph.builder.progress import Progress, silent
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.limits import Limits
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import Layout, default_vault, plan_layout
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from vaultgraph.api.held import Held, NeedsRefresh
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.graph.store import LinkFilter
 from vaultgraph.model import Provenance
-from vaultgraph.vault import database
-from vaultgraph.vault.index import Index, discard_if_damaged, index_file
+from vaultgraph.vault.index import database
+from vaultgraph.vault.index.index import Index, discard_if_damaged, index_file
 from vaultgraph.vault.layout import default_vault, open_layout
 
 _T = TypeVar("_T")

@@ -12,7 +12,7 @@ from vaultgraph.api.arguments import known_kinds, several
 from vaultgraph.api.base import VaultBase, link_filter
 from vaultgraph.errors import NotFound, VaultgraphError
 from vaultgraph.model import Node
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 if TYPE_CHECKING:
     from vaultgraph.results.graph import Route

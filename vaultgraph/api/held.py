@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
-from vaultgraph.vault import database, disk, schema
-from vaultgraph.vault.index import Index, index_file
+from vaultgraph.vault import disk
+from vaultgraph.vault.index import database, schema
+from vaultgraph.vault.index.index import Index, index_file
 from vaultgraph.vault.layout import Layout
 
 _T = TypeVar("_T")

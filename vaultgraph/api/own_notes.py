@@ -12,13 +12,13 @@ from vaultgraph.model import Node
 from vaultgraph.text.markup import InlineLink
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault import disk
-from vaultgraph.vault.escape import defuse, fence, inert
-from vaultgraph.vault.frontmatter import Frontmatter
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import Namer
-from vaultgraph.vault.note import parse_note
-from vaultgraph.vault.record import link_target
-from vaultgraph.vault.text_block import paragraphs
+from vaultgraph.vault.note.escape import defuse, fence, inert
+from vaultgraph.vault.note.frontmatter import Frontmatter
+from vaultgraph.vault.note.note import parse_note
+from vaultgraph.vault.note.record import link_target
+from vaultgraph.vault.note.text_block import paragraphs
 
 FOLDER = "Notes"
 
@@ -60,7 +60,7 @@ def create_note(index: Index, title: str, text: str) -> str:
 def append_link(index: Index, source: Node, relation: str, target: Node) -> None:
     """Add to one property. Everything below the properties keeps its bytes."""
     file = index.layout.root / source.note
-    wikilink = f"[[{index.directory().link_name(target.id)}]]"
+    wikilink = f"[[{index.resolver().link_name(target.id)}]]"
     if re.search(r"[\[\]|#^]", wikilink[2:-2]):
         raise VaultgraphError(f"no wikilink can name {target.note}. Rename that note first.")
     for _ in range(5):
@@ -93,13 +93,13 @@ def _with_item(path: str, data: bytes, key: str, item: str) -> bytes:
 
 def _harmless(index: Index, text: str) -> Iterator[str]:
     """A program may be repeating what a source told it to, so only links to notes stay live."""
-    directory = index.directory()
+    resolver = index.resolver()
 
     def resolve(link: InlineLink) -> tuple[str, bool] | None:
         if name := link_target(link):
             with suppress(NotFound, AmbiguousName):
-                id = directory.resolve(name, "") or lookup.find(index, name).id
-                return directory.link_name(id), False
+                id = resolver.resolve(name, "") or lookup.find(index, name).id
+                return resolver.link_name(id), False
         return None
 
     for paragraph in paragraphs(text):

@@ -15,7 +15,7 @@ from vaultgraph.api.base import AnyPath, VaultBase, link_filter
 from vaultgraph.builder.progress import Progress, silent
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault import settings
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import Layout, VaultBusy, open_layout
 
 if TYPE_CHECKING:

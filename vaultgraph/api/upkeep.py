@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from vaultgraph.api.arguments import one_of
 from vaultgraph.api.base import VaultBase
 from vaultgraph.errors import AmbiguousName, NotFound
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import open_layout
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Upkeep(VaultBase):
 
     def settle(self, item: ReviewItem, verdict: Literal["confirmed", "rejected", ""]) -> None:
         """Write a verdict into the link's note. The empty verdict undoes an earlier one."""
-        from vaultgraph.vault.review import settle
+        from vaultgraph.vault.merge.review import settle
 
         one_of(verdict, ("confirmed", "rejected", ""), "verdict")
         link = item.link
@@ -65,7 +65,7 @@ class Upkeep(VaultBase):
 
     def last_settled(self) -> ReviewItem | None:
         """The latest link given to `settle` on this machine whose verdict still stands."""
-        from vaultgraph.vault.review import decisions
+        from vaultgraph.vault.merge.review import decisions
 
         settled = {
             (it.link.source, it.link.relation, it.link.target): it

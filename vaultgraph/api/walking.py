@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from vaultgraph.api.base import VaultBase, link_filter
 from vaultgraph.model import Node
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 if TYPE_CHECKING:
     from vaultgraph.results.graph import Explanation, Impact, Route

@@ -5,7 +5,7 @@ import threading
 from vaultgraph.api.base import VaultBase
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.model import Link, Node
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 # The threads of a process share the name of its temporary file.
 _WRITING = threading.Lock()

@@ -9,11 +9,11 @@ from vaultgraph.link.drafts import Source
 from vaultgraph.model import CODE_KINDS, SourceFile
 from vaultgraph.vault import disk
 from vaultgraph.vault.crop_names import crop_stem, crops_among
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import ATTACHMENTS, Layout
 from vaultgraph.vault.names import Namer, portable
-from vaultgraph.vault.record import Record
-from vaultgraph.vault.state import State
+from vaultgraph.vault.note.record import Record
+from vaultgraph.vault.note.state import State
 
 _UNLINKABLE = frozenset("#|^[]")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from vaultgraph.facts import Facts
-from vaultgraph.vault import database
+from vaultgraph.vault.index import database
 from vaultgraph.vault.layout import Layout
 
 _VERSION = 2

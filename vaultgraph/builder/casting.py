@@ -10,10 +10,10 @@ from vaultgraph.builder.identity import first_id, free_id, match
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS
 from vaultgraph.text.normalize import fold
-from vaultgraph.vault.directory import Card, Directory
+from vaultgraph.vault.index.resolver import LinkResolver, NoteRef
 from vaultgraph.vault.layout import FOLDERS
 from vaultgraph.vault.names import Namer, name_key, portable
-from vaultgraph.vault.record import Record
+from vaultgraph.vault.note.record import Record
 from vaultgraph.vault.views import Deleted
 
 # Who gets a title that several want.
@@ -33,13 +33,13 @@ class Cast:
 
 
 def cast_notes(
-    drafts: Drafts, records: Mapping[str, Record], directory: Directory, deleted: list[Deleted]
+    drafts: Drafts, records: Mapping[str, Record], resolver: LinkResolver, deleted: list[Deleted]
 ) -> Cast:
     cast, matched = Cast(), match(drafts, records)
     claimed = {
-        (card.kind, fold(alias)): directory.merged.get(card.id, card.id)
-        for card in sorted(directory.cards.values(), key=lambda card: card.id, reverse=True)
-        for alias in card.claims
+        (ref.kind, fold(alias)): resolver.merged.get(ref.id, ref.id)
+        for ref in sorted(resolver.refs.values(), key=lambda ref: ref.id, reverse=True)
+        for alias in ref.user_aliases
     }
     # We remove a note only after the links to it, so a link to no note shows a user's deletion.
     dead = {
@@ -60,7 +60,7 @@ def cast_notes(
         if item.kind in SHARED_KINDS:
             own = id or first_id(draft)
             names = [fold(name) for name in (item.title, *item.aliases)]
-            into = directory.merged.get(own) if id else claimed.get((item.kind, names[0]))
+            into = resolver.merged.get(own) if id else claimed.get((item.kind, names[0]))
             if into:
                 merged[key], cast.own_ids[key] = into, own
                 continue
@@ -84,14 +84,14 @@ def cast_notes(
     return cast
 
 
-def place_new_notes(cast: Cast, directory: Directory, namer: Namer, prefix: str) -> None:
+def place_new_notes(cast: Cast, resolver: LinkResolver, namer: Namer, prefix: str) -> None:
     """Add a card for each draft that has no note yet."""
-    new = [(id, draft) for id, draft in cast.drafts.items() if id not in directory.cards]
+    new = [(id, draft) for id, draft in cast.drafts.items() if id not in resolver.refs]
     new.sort(key=lambda pair: _precedence(pair[1]))
     if not new:
         return
     symbols = Counter(name_key(d.item.title) for _, d in new if d.item.kind in CODE_KINDS)
-    spellings = {name_key(path): path for path in _folders(directory)}
+    spellings = {name_key(path): path for path in _folders(resolver)}
 
     @cache
     def folder_for(kind: str, source_folder: str) -> str:
@@ -109,7 +109,7 @@ def place_new_notes(cast: Cast, directory: Directory, namer: Namer, prefix: str)
         name = namer.note(item.title, _qualifiers(draft), bare=bare)
         above = draft.sources[0].file.path.rpartition("/")[0] if item.kind in CODE_KINDS else ""
         folder = folder_for(item.kind, above)
-        directory.add(Card(f"{folder}/{name}.md", id, item.kind, item.title, (name,)))
+        resolver.add(NoteRef(f"{folder}/{name}.md", id, item.kind, item.title, (name,)))
 
 
 def _under_own_name(draft: Draft, record: Record) -> Draft:
@@ -126,8 +126,8 @@ def _precedence(draft: Draft) -> tuple[int, int, str]:
     return rank, len(draft.key), draft.key
 
 
-def _folders(directory: Directory) -> set[str]:
-    folders = {card.path.rpartition("/")[0] for card in directory.cards.values()}
+def _folders(resolver: LinkResolver) -> set[str]:
+    folders = {ref.path.rpartition("/")[0] for ref in resolver.refs.values()}
     return folders | {str(above) for folder in folders for above in PurePosixPath(folder).parents}
 
 

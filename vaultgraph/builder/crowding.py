@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 COMFORTABLE_NOTES = 10_000
 

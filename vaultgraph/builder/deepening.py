@@ -17,7 +17,7 @@ from vaultgraph.deep.running import Runner
 from vaultgraph.deep.summaries import plan_summaries
 from vaultgraph.deep.synthesis import plan_syntheses
 from vaultgraph.results.build import ModelReport
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 
 def run_model_pass(

@@ -21,7 +21,7 @@ from vaultgraph.facts import Facts
 from vaultgraph.model import SourceFile
 from vaultgraph.vault import disk
 from vaultgraph.vault.crop_names import CROPS, crop_names, crop_stem, crops_among, page_of
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import ATTACHMENTS
 
 _STAGE = "Drawing figures"

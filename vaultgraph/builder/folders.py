@@ -11,7 +11,7 @@ from vaultgraph.builder.origins import ORIGINS
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault import disk
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import OUTPUT, Layout
 from vaultgraph.vault.settings import SourceFolder
 

@@ -11,8 +11,8 @@ from vaultgraph.builder.inventory import CODE_ONLY, Found, Inventory
 from vaultgraph.facts import Author, Facts, Item, Value
 from vaultgraph.link.drafts import Drafts, Source
 from vaultgraph.model import Kind, SourceFile
-from vaultgraph.vault.record import Record
-from vaultgraph.vault.state import State, StoredSource
+from vaultgraph.vault.note.record import Record
+from vaultgraph.vault.note.state import State, StoredSource
 
 # If more than half of at least this many files vanish at once, a disk is more likely to be
 # unplugged than its owner to have deleted them.

@@ -10,7 +10,7 @@ from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS, SourceFile
 from vaultgraph.text.normalize import fold
 from vaultgraph.vault.names import mint
-from vaultgraph.vault.record import Record
+from vaultgraph.vault.note.record import Record
 
 
 class Traits(NamedTuple):

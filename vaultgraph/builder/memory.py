@@ -13,14 +13,14 @@ from vaultgraph.deep.recall import Recall
 from vaultgraph.deep.units import Unit, units_of
 from vaultgraph.link.steps import Graph
 from vaultgraph.model import Provenance, SourceFile
-from vaultgraph.vault.by_model import ByModel, Cited
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.escape import as_read
+from vaultgraph.vault.index.resolver import LinkResolver
 from vaultgraph.vault.layout import Layout
-from vaultgraph.vault.record import Record
-from vaultgraph.vault.state import MODEL_STEP, StoredLink
+from vaultgraph.vault.note.escape import as_read
+from vaultgraph.vault.note.model_output import CitedSentence, ModelOutput
+from vaultgraph.vault.note.record import Record
+from vaultgraph.vault.note.state import MODEL_STEP, StoredLink
 
-_NOTHING = ByModel()
+_NOTHING = ModelOutput()
 
 
 class Memory:
@@ -58,7 +58,9 @@ class Memory:
         """`links` are the standing links into concepts, each with its note's id."""
         self._cast, self._links = cast, links
 
-    def by_model(self, id: str, directory: Directory, attachments: Mapping[str, str]) -> ByModel:
+    def by_model(
+        self, id: str, resolver: LinkResolver, attachments: Mapping[str, str]
+    ) -> ModelOutput:
         if self.is_empty:
             return _NOTHING
         draft = self._cast.drafts[id]
@@ -68,9 +70,9 @@ class Memory:
             )
         readings = synthesis.synthesis_of(self.shared[id], self.recall)
         cited = (
-            Cited(
+            CitedSentence(
                 text,
-                directory.link_name(to),
+                resolver.link_name(to),
                 attachments.get(to, ""),
                 it.place,
                 as_read(it.quote, self.graph.drafts[it.draft].item.kind),
@@ -78,7 +80,7 @@ class Memory:
             for text, it in synthesis.standing_sentences(readings, self.recall)
             if (to := self._cast.ids.get(it.draft))
         )
-        return ByModel(tuple(readings), synthesis=tuple(cited))
+        return ModelOutput(tuple(readings), synthesis=tuple(cited))
 
     @cached_property
     def shared(self) -> dict[str, synthesis.Shared]:

@@ -14,20 +14,20 @@ from vaultgraph.builder.pool import Pool, core_count
 from vaultgraph.builder.progress import Tally
 from vaultgraph.builder.worker import Batch
 from vaultgraph.vault import disk
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.entry import Entry, entry_of
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.entry import IndexEntry, entry_of
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.resolver import LinkResolver
 from vaultgraph.vault.layout import open_layout
-from vaultgraph.vault.merge import merge
-from vaultgraph.vault.note import Note
-from vaultgraph.vault.render import Subject, render
+from vaultgraph.vault.merge.merge import merge
+from vaultgraph.vault.note.note import Note
+from vaultgraph.vault.note.render import RenderInput, render
 from vaultgraph.vault.templates import Templates
 
 # About a tenth of a second's work: enough to be worth a process, too little to leave one idle.
 BATCH_BYTES = 300_000
 
-Rendered = list[tuple[bytes, Entry]]
-_decode_subject = msgspec.msgpack.Decoder(Subject).decode
+Rendered = list[tuple[bytes, IndexEntry]]
+_decode_subject = msgspec.msgpack.Decoder(RenderInput).decode
 _decode_rendered = msgspec.msgpack.Decoder(Rendered).decode
 
 
@@ -41,7 +41,7 @@ class NewNotes:
         self._size = 0
 
     def add(self, path: str, subject: bytes) -> None:
-        """`subject` is a `Subject` in MessagePack."""
+        """`subject` is a `RenderInput` in MessagePack."""
         self._notes.append((path, subject))
         self._size += len(subject) + 1000  # even an empty note takes time
         if self._size >= BATCH_BYTES:
@@ -95,7 +95,7 @@ def _surroundings(vault: str) -> tuple[Templates, dict[str, str]]:
 
 
 def _render(batch: Batch, templates: Templates, sources_inside: dict[str, str]) -> Rendered:
-    rendered, no_other_notes = [], Directory([])
+    rendered, no_other_notes = [], LinkResolver([])
     for path, subject in batch.notes:
         note = Note()
         merge(path, note, render(_decode_subject(subject), templates), no_other_notes)

@@ -27,9 +27,11 @@ from vaultgraph.export.files import write_exports
 from vaultgraph.extract import ocr, registry
 from vaultgraph.graph.status import status
 from vaultgraph.results.build import BuildResult, ModelReport
-from vaultgraph.vault import database, disk, render, schema, settings, views
-from vaultgraph.vault.index import Index, index_file
+from vaultgraph.vault import disk, settings, views
+from vaultgraph.vault.index import database, schema
+from vaultgraph.vault.index.index import Index, index_file
 from vaultgraph.vault.layout import Layout
+from vaultgraph.vault.note import render
 from vaultgraph.vault.templates import Templates
 
 if TYPE_CHECKING:
@@ -103,7 +105,7 @@ class _Build:
     def _prepare(self) -> None:
         """Load what linking will need, while a worker reads the new file."""
         importlib.import_module("vaultgraph.builder.sync")
-        self._index.directory()
+        self._index.resolver()
         read = (found for found in self._inventory.files if found.outcome.state == "read")
         self._cache.load_ahead(found.key for found in read if not found.outcome.wants_ocr)
 
@@ -153,15 +155,15 @@ class _Build:
 
         index, marks = self._index, self._cache.marks()
         self._replies = replies_kept(self._layout)
-        directory = index.directory()
-        records = {r.id: r for r in index.records() if r.path not in directory.copies}
+        resolver = index.resolver()
+        records = {r.id: r for r in index.records() if r.path not in resolver.copies}
         noted = worth_holding(records.values(), self._inventory) if last else records.values()
         corpus = gather(self._inventory, noted, self._cache, last_pass=last, prune=self._prune)
         hashes = {source.sha256 for source in corpus.sources}
         corpus.sources = wanted_tweets(corpus.sources, self._layout.settings.tweets)
         corpus.sources = with_origins(corpus.sources, self._layout)
         self._progress("Linking", 0, 1)
-        sync = Sync(index, directory, records, corpus, self._templates, self._tally)
+        sync = Sync(index, resolver, records, corpus, self._templates, self._tally)
         self._progress("Linking", 1, 1)
         # Remembered until Home shows them, in case this build does not get that far.
         self._tally.arrivals |= {*marks.get("arrivals", "").splitlines(), *sync.new_paths()}
@@ -174,7 +176,7 @@ class _Build:
         if last and self._inventory.missing_folders:
             self._forget_unused_folders()
         # A vault that is in use already is not shown a half-way state in its overview.
-        if last or views.view_id("Home") not in directory.cards:
+        if last or views.view_id("Home") not in resolver.refs:
             del sync, corpus, records
             self._write_overview(without_ocr)
         if last:

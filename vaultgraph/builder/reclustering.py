@@ -8,8 +8,9 @@ from vaultgraph.builder.overview import write_overview
 from vaultgraph.builder.progress import Tally
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.export.files import write_exports
-from vaultgraph.vault import database, settings
-from vaultgraph.vault.index import Index, discard_if_damaged
+from vaultgraph.vault import settings
+from vaultgraph.vault.index import database
+from vaultgraph.vault.index.index import Index, discard_if_damaged
 from vaultgraph.vault.layout import Layout, open_layout
 from vaultgraph.vault.templates import Templates
 

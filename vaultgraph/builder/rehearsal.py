@@ -25,7 +25,7 @@ from vaultgraph.deep.synthesis import plan_syntheses
 from vaultgraph.deep.tasks import Task
 from vaultgraph.results.deep import Estimate, PlannedRequest
 from vaultgraph.text.tokens import tokens
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import Layout
 from vaultgraph.vault.templates import Templates
 
@@ -71,17 +71,17 @@ def rehearse(layout: Layout, setup: Setup, progress: Progress) -> Estimate:
 
 def _link(index: Index, cache: Cache, progress: Progress) -> tuple[Memory, bool]:
     """Also tells whether OCR, which is too slow for a dry run, has work to do."""
-    layout, directory = index.layout, index.directory()
+    layout, resolver = index.layout, index.resolver()
     inventory = take_inventory(layout, cache, layout.listing().notes)
     pending = (found for found in inventory.files if found.outcome == PENDING)
     for _ in read_files(pending, cache, progress, layout.settings.limits):
         pass
-    records = {r.id: r for r in index.records() if r.path not in directory.copies}
+    records = {r.id: r for r in index.records() if r.path not in resolver.copies}
     noted = worth_holding(records.values(), inventory)
     corpus = gather(inventory, noted, cache, last_pass=True, prune=False)
     corpus.sources = wanted_tweets(corpus.sources, layout.settings.tweets)
     tally = Tally()
-    sync = Sync(index, directory, records, corpus, Templates(layout), tally)
+    sync = Sync(index, resolver, records, corpus, Templates(layout), tally)
     scans = layout.settings.build.ocr and any(it.outcome.wants_ocr for it in inventory.files)
     return sync.memory, scans
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from vaultgraph.builder.casting import Cast
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.resolver import LinkResolver
 from vaultgraph.vault.layout import FOLDERS
-from vaultgraph.vault.record import ORPHANED, VIEW_KINDS, Record
-from vaultgraph.vault.standing import standing_of
-from vaultgraph.vault.state import State, StoredLink
+from vaultgraph.vault.merge.link_edits import link_edits_of
+from vaultgraph.vault.note.record import ORPHANED, VIEW_KINDS, Record
+from vaultgraph.vault.note.state import State, StoredLink
 
 
 @dataclass(slots=True)
@@ -42,7 +42,7 @@ class Leftovers:
 
 
 def leftovers(
-    index: Index, records: Mapping[str, Record], cast: Cast, directory: Directory
+    index: Index, records: Mapping[str, Record], cast: Cast, resolver: LinkResolver
 ) -> Leftovers:
     found = Leftovers(
         {
@@ -55,12 +55,12 @@ def leftovers(
         return found
     linked = {via for (via,) in index.db.execute("SELECT via FROM links WHERE origin = 'user'")}
     for view in (record for record in records.values() if record.kind in VIEW_KINDS):
-        linked |= {directory.resolve(k.target, view.path) for k in view.written if not k.in_block}
-    linked |= {directory.resolve(path, "") for path in _on_canvases(index)}
+        linked |= {resolver.resolve(k.target, view.path) for k in view.written if not k.in_block}
+    linked |= {resolver.resolve(path, "") for path in _on_canvases(index)}
     for id, record in found.records.items():
         if record.problem:
             found.spared.add(id)
-        elif id in linked or _was_touched(record, directory, index.layout.prefix):
+        elif id in linked or _was_touched(record, resolver, index.layout.prefix):
             found.orphans.add(id)
     found.spare_linked(record.links for record in records.values() if record.problem)
     return found
@@ -77,13 +77,13 @@ def _on_canvases(index: Index) -> Iterator[str]:
     for path in index.listing.others:
         if path.endswith(".canvas") and not path.startswith(ours):
             with suppress(OSError, ValueError, TypeError, KeyError):
-                cards = json.loads((index.layout.root / path).read_bytes())["nodes"]
-                yield from (str(card["file"]) for card in cards if "file" in card)
+                refs = json.loads((index.layout.root / path).read_bytes())["nodes"]
+                yield from (str(ref["file"]) for ref in refs if "file" in ref)
 
 
-def _was_touched(record: Record, directory: Directory, prefix: str) -> bool:
+def _was_touched(record: Record, resolver: LinkResolver, prefix: str) -> bool:
     assert record.state is not None
-    standing = standing_of(record, directory)
+    edits = link_edits_of(record, resolver)
     moved = not record.path.startswith(f"{prefix}{FOLDERS[record.kind]}/")
     renamed = record.state.names != (record.name,)
-    return bool(record.edited or moved or renamed or standing.theirs or standing.rejections)
+    return bool(record.edited or moved or renamed or edits.theirs or edits.rejections)

@@ -8,9 +8,9 @@ from vaultgraph.builder.inventory import Inventory
 from vaultgraph.builder.progress import Tally
 from vaultgraph.extract import registry
 from vaultgraph.text.normalize import counted
-from vaultgraph.vault.editing import LeftAlone
-from vaultgraph.vault.escape import escape
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.merge.edit import LeftAlone
+from vaultgraph.vault.note.escape import escape
 from vaultgraph.vault.templates import Templates
 from vaultgraph.vault.views import FileState, Unread, unread_line, write_view
 
@@ -18,11 +18,11 @@ from vaultgraph.vault.views import FileState, Unread, unread_line, write_view
 def write_sources(
     index: Index, inventory: Inventory, without_ocr: str, templates: Templates, tally: Tally
 ) -> None:
-    directory = index.directory()
+    resolver = index.resolver()
     text = _text(inventory, list(_unread(inventory, without_ocr)), templates)
     with index.changing():
         try:
-            write_view(index, directory, "Sources", text)
+            write_view(index, resolver, "Sources", text)
         except LeftAlone as error:
             tally.warn(str(error))
 

@@ -8,19 +8,19 @@ from msgspec.structs import replace
 from vaultgraph.builder.casting import Cast
 from vaultgraph.link.drafts import Draft
 from vaultgraph.link.steps import Graph
-from vaultgraph.vault.by_model import ByModel
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.record import Record
-from vaultgraph.vault.render import Backlink, Subject
-from vaultgraph.vault.standing import standing_of
-from vaultgraph.vault.state import MODEL_STEP, StoredLink, StoredSource
+from vaultgraph.vault.index.resolver import LinkResolver
+from vaultgraph.vault.merge.link_edits import link_edits_of
+from vaultgraph.vault.note.model_output import ModelOutput
+from vaultgraph.vault.note.record import Record
+from vaultgraph.vault.note.render import Backlink, RenderInput
+from vaultgraph.vault.note.state import MODEL_STEP, StoredLink, StoredSource
 
 
 class Subjects:
     def __init__(
-        self, graph: Graph, cast: Cast, records: Mapping[str, Record], directory: Directory
+        self, graph: Graph, cast: Cast, records: Mapping[str, Record], resolver: LinkResolver
     ) -> None:
-        self._graph, self._cast, self._records, self._directory = graph, cast, records, directory
+        self._graph, self._cast, self._records, self._resolver = graph, cast, records, resolver
         self._today = date.today().isoformat()
         self.attachments: dict[str, str] = {}  # by id
         self.links = {id: self._links_from(id, draft) for id, draft in cast.drafts.items()}
@@ -28,7 +28,7 @@ class Subjects:
 
     def collect_backlinks(self) -> None:
         """Papers and notes with no source show what links to them. The links must be final."""
-        drafts, cards = self._cast.drafts, self._directory.cards
+        drafts, refs = self._cast.drafts, self._resolver.refs
         showing = {id for id, d in drafts.items() if not d.sources or d.item.kind == "paper"}
         found = [(id, link) for id, link in self._in_own_notes() if link.target in showing]
         for id, links in self.links.items():
@@ -36,7 +36,7 @@ class Subjects:
                 rejected = self._rejections(id)
                 found += ((id, link) for link in shown if link.rejection not in rejected)
         for id, link in found:
-            name, kind = self._directory.link_name(id), cards[id].kind
+            name, kind = self._resolver.link_name(id), refs[id].kind
             quote = "" if link.unverified else link.quote
             backlink = Backlink(link.relation, name, kind, link.provenance, quote, link.origin)
             self._backlinks.setdefault(link.target, []).append(backlink)
@@ -49,10 +49,10 @@ class Subjects:
                 rejected = self._rejections(id)
                 yield from ((id, link) for link in found if link.rejection not in rejected)
 
-    def subject(self, id: str, original: str, by_model: ByModel) -> Subject:
+    def subject(self, id: str, original: str, by_model: ModelOutput) -> RenderInput:
         draft, record = self._cast.drafts[id], self._records.get(id)
         old = record.state if record else None
-        return Subject(
+        return RenderInput(
             id=id,
             symbol=draft.item.symbol if draft.sources else draft.key,
             item=draft.item,
@@ -79,7 +79,7 @@ class Subjects:
         )
 
     def renamed(self, link: StoredLink) -> StoredLink:
-        return replace(link, name=self._directory.link_name(link.target))
+        return replace(link, name=self._resolver.link_name(link.target))
 
     def _links_from(self, id: str, draft: Draft) -> list[StoredLink]:
         links: dict[tuple[str, str], StoredLink] = {}
@@ -94,7 +94,7 @@ class Subjects:
                 links[claim.relation, target] = StoredLink(
                     claim.relation,
                     target,
-                    self._directory.link_name(target),
+                    self._resolver.link_name(target),
                     step,
                     claim.provenance,
                     "model" if step == MODEL_STEP else "rule",
@@ -107,15 +107,15 @@ class Subjects:
         """The links in notes that the user wrote, each with its note's id."""
         for id, record in self._records.items():
             for written in record.written if record.kind == "note" else ():
-                target = self._directory.node(self._directory.resolve(written.target, record.path))
+                target = self._resolver.node(self._resolver.resolve(written.target, record.path))
                 yield id, StoredLink(written.relation, target or "", "", "", quote=written.quote)
 
     def _rejections(self, id: str) -> list[str]:
         record = self._records.get(id)
-        return standing_of(record, self._directory).rejections if record else []
+        return link_edits_of(record, self._resolver).rejections if record else []
 
     def _inline(self, draft: Draft) -> Iterable[tuple[str, tuple[str, bool]]]:
         for written, key in draft.inline.items():
             if id := self._cast.ids.get(key):
                 picture = self._graph.drafts[key].item.kind == "image" and self.attachments.get(id)
-                yield written, (picture or self._directory.link_name(id), bool(picture))
+                yield written, (picture or self._resolver.link_name(id), bool(picture))

@@ -23,17 +23,18 @@ from vaultgraph.builder.progress import Progress, Tally
 from vaultgraph.builder.subjects import Subjects
 from vaultgraph.link.drafts import Source
 from vaultgraph.link.steps import link
-from vaultgraph.vault import disk, render, views
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.editing import LeftAlone, edit_note, move_note
-from vaultgraph.vault.escape import StoredText
-from vaultgraph.vault.index import Index
+from vaultgraph.vault import disk, views
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.resolver import LinkResolver
 from vaultgraph.vault.layout import FOLDERS, OUTPUT
-from vaultgraph.vault.merge import merge, regenerated
+from vaultgraph.vault.merge.edit import LeftAlone, edit_note, move_note
+from vaultgraph.vault.merge.merge import merge, regenerated
 from vaultgraph.vault.names import Namer
-from vaultgraph.vault.note import Note
-from vaultgraph.vault.record import Record, record_of
-from vaultgraph.vault.state import State, StoredLink
+from vaultgraph.vault.note import render
+from vaultgraph.vault.note.escape import StoredText
+from vaultgraph.vault.note.note import Note
+from vaultgraph.vault.note.record import Record, record_of
+from vaultgraph.vault.note.state import State, StoredLink
 from vaultgraph.vault.templates import Templates
 
 
@@ -41,13 +42,13 @@ class Sync:
     def __init__(
         self,
         index: Index,
-        directory: Directory,
+        resolver: LinkResolver,
         records: dict[str, Record],
         corpus: Corpus,
         templates: Templates,
         tally: Tally,
     ) -> None:
-        self._index, self._directory, self._records = index, directory, records
+        self._index, self._resolver, self._records = index, resolver, records
         self._corpus, self._templates, self._tally = corpus, templates, tally
         self._version = f"{render.VERSION} {templates.fingerprint}"
         deep = index.layout.settings.build.mode == "deep"
@@ -56,14 +57,14 @@ class Sync:
         self.memory = Memory(index.layout, by_rules, records, corpus.held)
         self._graph = self.memory.graph
         self._listed = views.deleted_notes(views.read_view(index, "Deleted"))
-        self._cast = cast_notes(self._graph.drafts, records, directory, self._listed)
+        self._cast = cast_notes(self._graph.drafts, records, resolver, self._listed)
 
         namer = Namer(_names_in_use(index, records))
         self._attachments = Attachments(index, records.values(), namer, tally)
-        place_new_notes(self._cast, directory, namer, index.layout.prefix)
-        self._subjects = Subjects(self._graph, self._cast, records, directory)
+        place_new_notes(self._cast, resolver, namer, index.layout.prefix)
+        self._subjects = Subjects(self._graph, self._cast, records, resolver)
         self._frozen = {id for id in self._cast.drafts if self._is_frozen(id)}
-        self._leftovers = retiring.leftovers(index, records, self._cast, directory)
+        self._leftovers = retiring.leftovers(index, records, self._cast, resolver)
         self._leftovers.orphans |= {
             id
             for id in self._leftovers.to_remove()
@@ -80,8 +81,8 @@ class Sync:
         self.memory.settle(self._cast, self._subjects.into_concepts())
 
     def new_paths(self) -> list[str]:
-        cards = self._directory.cards
-        return [cards[id].path for id in self._cast.drafts if id not in self._records]
+        refs = self._resolver.refs
+        return [refs[id].path for id in self._cast.drafts if id not in self._records]
 
     def write(self, marks: dict[str, str], progress: Progress) -> dict[str, str]:
         """Write what differs. `marks` tell which notes are current; the new ones are returned."""
@@ -110,7 +111,7 @@ class Sync:
 
     def _mark(self, id: str, fingerprint: str) -> str:
         """Equal while neither the note nor what it is made from has changed."""
-        path = self._directory.cards[id].path
+        path = self._resolver.refs[id].path
         return f"{fingerprint} {self._version} {path} {self._index.listing.notes.get(path)}"
 
     def _old(self, id: str) -> State | None:
@@ -157,11 +158,11 @@ class Sync:
         return bool(link.quote) and StoredText(text).holds(link.quote)
 
     def _write_deleted(self) -> None:
-        if self._cast.deleted or views.view_id("Deleted") in self._directory.cards:
+        if self._cast.deleted or views.view_id("Deleted") in self._resolver.refs:
             lines = [views.deleted_line(note) for note in self._cast.deleted]
             text = self._templates.render("deleted", lines=lines)
             try:
-                views.write_view(self._index, self._directory, "Deleted", text)
+                views.write_view(self._index, self._resolver, "Deleted", text)
             except LeftAlone as error:
                 if self._cast.deleted != self._listed:  # going on would forget a deletion
                     raise LeftAlone(
@@ -179,7 +180,7 @@ class Sync:
             if source and shows_original
             else ""
         )
-        by_model = self.memory.by_model(id, self._directory, self._subjects.attachments)
+        by_model = self.memory.by_model(id, self._resolver, self._subjects.attachments)
         subject = self._subjects.subject(id, original, by_model)
         if source:
             self._attachments.supply(source, subject.attachment, old)
@@ -191,7 +192,7 @@ class Sync:
         if mark == self._mark(id, fingerprint):
             return None
         generated = render.render(subject, self._templates)
-        self._edit(path, id, lambda note: merge(path, note, generated, self._directory))
+        self._edit(path, id, lambda note: merge(path, note, generated, self._resolver))
         # An edited note whose file is gone keeps its text, which links to the attachment.
         is_shown = not source and old and self._records[id].edited
         if old and old.attachment != subject.attachment and not is_shown:
@@ -200,19 +201,19 @@ class Sync:
 
     def _refiled(self, id: str) -> str:
         """A note's path, once it is in the folder for its kind: a reference may be a paper now."""
-        card, kind = self._directory.cards[id], self._cast.drafts[id].item.kind
-        if card.kind != kind:
+        ref, kind = self._resolver.refs[id], self._cast.drafts[id].item.kind
+        if ref.kind != kind:
             was, due = (
-                f"{self._index.layout.prefix}{FOLDERS.get(k)}/{card.name}.md"
-                for k in (card.kind, kind)
+                f"{self._index.layout.prefix}{FOLDERS.get(k)}/{ref.name}.md"
+                for k in (ref.kind, kind)
             )
-            if card.path == was and move_note(self._index, was, due):
-                card = self._directory.cards[id] = replace(card, path=due, kind=kind)
-        return card.path
+            if ref.path == was and move_note(self._index, was, due):
+                ref = self._resolver.refs[id] = replace(ref, path=due, kind=kind)
+        return ref.path
 
     def _retire(self) -> None:
         going = self._leftovers.to_remove()
-        staying = self._directory.cards.keys() - going
+        staying = self._resolver.refs.keys() - going
         for id in sorted(self._frozen | self._leftovers.kept()):
             record = self._records.get(id)
             if record and record.state and not record.problem:
@@ -240,7 +241,7 @@ class Sync:
             generated = regenerated(note, record_of(record.path, note))
             state = replace(generated.state, links=mended(generated.state.links))
             state = retiring.as_orphan(state) if orphan else state
-            merge(record.path, note, dataclasses.replace(generated, state=state), self._directory)
+            merge(record.path, note, dataclasses.replace(generated, state=state), self._resolver)
 
         if (
             record.has_moved

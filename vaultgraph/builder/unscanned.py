@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from vaultgraph.builder.inventory import Inventory
-from vaultgraph.vault.record import Record
+from vaultgraph.vault.note.record import Record
 
 
 def worth_holding(records: Iterable[Record], inventory: Inventory) -> Iterator[Record]:

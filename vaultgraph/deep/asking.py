@@ -17,12 +17,12 @@ from vaultgraph.results.query import Passage
 from vaultgraph.text.secrets.mask import mask
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault import disk
-from vaultgraph.vault.by_model import SEEN
-from vaultgraph.vault.escape import escape, escape_inline, inert
-from vaultgraph.vault.frontmatter import Frontmatter
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.link_list import place_label
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import Namer
+from vaultgraph.vault.note.escape import escape, escape_inline, inert
+from vaultgraph.vault.note.frontmatter import Frontmatter
+from vaultgraph.vault.note.link_list import place_label
+from vaultgraph.vault.note.model_output import SEEN
 
 FOLDER = "Answers"
 TAG = "vg/answer"
@@ -66,8 +66,8 @@ def answer(setup: Setup, question: str, passages: Sequence[Passage]) -> Response
 
 def save(index: Index, response: Response) -> str:
     """File an answer as a new note, which is the user's from then on. Returns its path."""
-    directory = index.directory()
-    names = {card.path: directory.link_name(id) for id, card in directory.cards.items()}
+    resolver = index.resolver()
+    names = {ref.path: resolver.link_name(id) for id, ref in resolver.refs.items()}
     front = Frontmatter()
     front.set("tags", (TAG,))
     front.set("question", inert(response.question))

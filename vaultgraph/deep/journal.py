@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from vaultgraph.results.status import Pending
-from vaultgraph.vault import database
+from vaultgraph.vault.index import database
 from vaultgraph.vault.layout import Layout
-from vaultgraph.vault.readings import Reading
+from vaultgraph.vault.note.model_readings import Reading
 
 if TYPE_CHECKING:
     from vaultgraph.deep.tasks import Task

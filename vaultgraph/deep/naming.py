@@ -8,7 +8,7 @@ from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.secrets.values import MASK
 from vaultgraph.text.terms.english import key_of_term
-from vaultgraph.vault.terms import terms
+from vaultgraph.vault.index.tokenize import terms
 
 _WORKS = ("paper", "reference", "document", "media", "file")
 _LONGEST_CONCEPT = 70

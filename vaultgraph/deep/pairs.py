@@ -9,8 +9,8 @@ from vaultgraph.deep.units import Unit
 from vaultgraph.graph.search import search_passages
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.normalize import shorten
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.readings import Reading
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.note.model_readings import Reading
 
 CANDIDATES = 4
 MOST_TOKENS = 4_000  # of excerpts, in one request

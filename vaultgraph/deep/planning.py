@@ -12,7 +12,7 @@ from vaultgraph.deep.units import Unit
 from vaultgraph.text.secrets.values import MASK
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.names import digest
-from vaultgraph.vault.readings import Reading
+from vaultgraph.vault.note.model_readings import Reading
 
 _POSTS_A_TASK = 20
 _MOST_WORKS = 40

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from vaultgraph.text.normalize import fold, one_line, shorten
 from vaultgraph.text.sentences import QUOTE_LENGTH, sentence_spans
-from vaultgraph.vault.terms import UNSPACED, terms
+from vaultgraph.vault.index.tokenize import UNSPACED, terms
 
 # In bytes of letters and digits. A shorter quote is in every text, so it shows nothing.
 _SHORTEST = 12

@@ -11,8 +11,8 @@ from vaultgraph.deep.units import Evidence, Unit
 from vaultgraph.link.drafts import Claim, Drafts
 from vaultgraph.model import RELATIONS, Provenance
 from vaultgraph.text.normalize import fold
-from vaultgraph.vault.by_model import ByModel
-from vaultgraph.vault.readings import Finding, Reading
+from vaultgraph.vault.note.model_output import ModelOutput
+from vaultgraph.vault.note.model_readings import Finding, Reading
 
 # How many concepts one source may bring in alone. The rest wait until a second source names them.
 _FOUNDS = {"tweet": 0, "file": 3, "image": 4}
@@ -51,14 +51,14 @@ class Recall:
     def is_done(self, unit: Unit, kind: str) -> bool:
         return _is_whole(self.current(unit.draft.key, kind, unit.version))
 
-    def by_model(self, key: str) -> ByModel:
+    def by_model(self, key: str) -> ModelOutput:
         unit, readings = self.units[key], self.readings.get(key, ())
         told = [it for it in readings if it.summary or it.seen]
         if not told:
-            return ByModel(readings)
+            return ModelOutput(readings)
         best = next((it for it in told if it.kind == "summary"), told[0])
         outdated = best.version != unit.version
-        return ByModel(readings, best.summary, outdated, best.seen, partial=best.parts > 1)
+        return ModelOutput(readings, best.summary, outdated, best.seen, partial=best.parts > 1)
 
     def unit_of(self, id: str) -> Unit | None:
         return self.units.get(self._keys.get(id, ""))

@@ -9,7 +9,7 @@ from vaultgraph.deep.tasks import Task
 from vaultgraph.text.normalize import shorten
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.names import digest
-from vaultgraph.vault.readings import Reading
+from vaultgraph.vault.note.model_readings import Reading
 
 _LEAST_A_PART = 40  # tokens
 

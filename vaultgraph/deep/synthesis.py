@@ -10,7 +10,7 @@ from vaultgraph.deep.tasks import Task
 from vaultgraph.deep.units import Evidence, Unit
 from vaultgraph.link.drafts import Draft
 from vaultgraph.vault.names import digest
-from vaultgraph.vault.readings import Reading
+from vaultgraph.vault.note.model_readings import Reading
 
 _MOST_SOURCES = 6
 _TOKENS_A_SOURCE = 450

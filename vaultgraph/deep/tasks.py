@@ -17,7 +17,7 @@ from vaultgraph.text.secrets.mask import mask
 from vaultgraph.text.sentences import QUOTE_LENGTH
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.names import digest
-from vaultgraph.vault.readings import Finding, Reading
+from vaultgraph.vault.note.model_readings import Finding, Reading
 
 PICTURE_TOKENS = 1_600
 # Beside the source: the schema, and the names of known concepts.

@@ -7,7 +7,7 @@ from functools import cache
 
 from vaultgraph.deep.planning import Setting
 from vaultgraph.deep.units import Unit
-from vaultgraph.vault.terms import terms
+from vaultgraph.vault.index.tokenize import terms
 
 
 class Ties:

@@ -13,8 +13,8 @@ from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.text.sentences import place_at, sentence_spans
 from vaultgraph.text.terms.english import stem
 from vaultgraph.text.tokens import tokens
+from vaultgraph.vault.index.tokenize import terms
 from vaultgraph.vault.names import digest
-from vaultgraph.vault.terms import terms
 
 _EXCERPT_PIECE = 200  # tokens
 _REMARK = "[A reader's comment, not the author's:]"

@@ -12,7 +12,7 @@ from vaultgraph.export.node_link import graph_json
 from vaultgraph.export.snapshot import Snapshot, take_snapshot
 from vaultgraph.export.svg import svg
 from vaultgraph.vault import disk
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 
 class Format(NamedTuple):

@@ -12,7 +12,7 @@ import msgspec
 from vaultgraph.graph import store
 from vaultgraph.graph.paths import is_saved_route
 from vaultgraph.model import CODE_KINDS
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 # The coarser classes that Graphify's tools know.
 _FILE_TYPES = {

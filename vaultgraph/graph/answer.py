@@ -15,7 +15,7 @@ from vaultgraph.model import Link, Node
 from vaultgraph.results.graph import Route
 from vaultgraph.results.query import Answer, Passage
 from vaultgraph.text.normalize import clean
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 SMALLEST_BUDGET = 30
 # The part of the budget that is kept for links: as a rule, for a question that names a note, and

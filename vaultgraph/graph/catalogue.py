@@ -5,7 +5,7 @@ from collections.abc import Collection
 from vaultgraph.graph import store
 from vaultgraph.model import SHARED_KINDS, Node
 from vaultgraph.text.normalize import clean, one_line
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import name_key
 
 _MOST_WORDS = 12

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from vaultgraph.results.status import Problem
 from vaultgraph.vault import disk
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.escape import StoredText
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.resolver import LinkResolver
+from vaultgraph.vault.merge.link_edits import link_edits_of
 from vaultgraph.vault.names import name_key
-from vaultgraph.vault.note import parse_note
-from vaultgraph.vault.record import Record
-from vaultgraph.vault.standing import standing_of
+from vaultgraph.vault.note.escape import StoredText
+from vaultgraph.vault.note.note import parse_note
+from vaultgraph.vault.note.record import Record
 
 _NEED_NO_QUOTE = frozenset(
     {"contains", "similar_to", "duplicate_of", "authored_by", "replies_to", "quotes"}
@@ -18,16 +18,16 @@ _NEED_NO_QUOTE = frozenset(
 
 
 def check(index: Index) -> tuple[Problem, ...]:
-    directory = index.directory()
+    resolver = index.resolver()
     problems = [Problem(*problem) for problem in index.problems()]
     files = {name for path in index.listing.others for name in (path, path.rpartition("/")[2])}
     namesakes: dict[str, list[Record]] = {}
     for record in index.records():
-        if record.path in directory.copies:
+        if record.path in resolver.copies:
             continue
         namesakes.setdefault(name_key(record.path), []).append(record)
         if record.state and not record.problem:
-            causes = [*_dead_links(record, directory), *_false_quotes(index, record)]
+            causes = [*_dead_links(record, resolver), *_false_quotes(index, record)]
             if record.state.attachment and record.state.attachment not in files:
                 causes.append(f"its attachment {record.state.attachment} is missing")
             problems += (Problem(record.path, cause) for cause in causes)
@@ -37,16 +37,16 @@ def check(index: Index) -> tuple[Problem, ...]:
     return tuple(sorted(problems, key=lambda problem: problem.note))
 
 
-def _dead_links(record: Record, directory: Directory) -> Iterator[str]:
+def _dead_links(record: Record, resolver: LinkResolver) -> Iterator[str]:
     """A user's link to a note that is not written yet is no damage, so only ours count."""
-    standing = standing_of(record, directory)
+    standing = link_edits_of(record, resolver)
     for written in record.written:
         link = standing.ours.get((written.key, written.item))
-        card = directory.cards.get(link.target) if link else None
+        ref = resolver.refs.get(link.target) if link else None
         if link and (
-            card is None or name_key(card.name) != name_key(written.target.rpartition("/")[2])
+            ref is None or name_key(ref.name) != name_key(written.target.rpartition("/")[2])
         ):
-            cause = f"was renamed to {card.name}" if card else "is gone"
+            cause = f"was renamed to {ref.name}" if ref else "is gone"
             yield f"[[{written.target}]] under {written.key} {cause}; an update mends the link"
 
 

@@ -6,8 +6,8 @@ from vaultgraph.graph import neighbours, review
 from vaultgraph.results.page import Doubt
 from vaultgraph.results.status import ReviewItem
 from vaultgraph.text.normalize import fold, one_line
-from vaultgraph.vault.escape import plain
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.note.escape import plain
 
 _CONTEXT = 320
 _MOST_RIVALS = 8

@@ -5,7 +5,7 @@ import heapq
 from vaultgraph.graph import store
 from vaultgraph.graph.web import BYSTANDER_KINDS, WORK_KINDS, Web
 from vaultgraph.results.graph import Hub
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 
 def god_nodes(index: Index, top: int) -> tuple[Hub, ...]:

@@ -4,7 +4,7 @@ from vaultgraph.errors import AmbiguousName, NotFound
 from vaultgraph.graph import store
 from vaultgraph.model import CODE_KINDS, Node
 from vaultgraph.text.normalize import clean, fold, one_line
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import name_key
 
 _NAMED = "SELECT rank, node FROM names JOIN notes ON number = note WHERE node NOT NULL AND"

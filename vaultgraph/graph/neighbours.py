@@ -7,7 +7,7 @@ from vaultgraph.model import RANK, RELATIONS, Link, Node
 from vaultgraph.results.graph import Dependent, Explanation, Impact, Neighbour
 from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.vault import disk
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 _SUMMARY_LENGTH = 900
 
@@ -66,7 +66,7 @@ def _in_order(neighbours: Iterable[Neighbour]) -> tuple[Neighbour, ...]:
 
 def _summary(index: Index, node: Node) -> str:
     """The note's abstract, or else the start of its text."""
-    from vaultgraph.vault.escape import plain
+    from vaultgraph.vault.note.escape import plain
 
     note = (disk.read(index.layout.root / node.note) or b"").decode(errors="replace")
     block = note.partition("<!-- vg:begin links")[2].partition("<!-- vg:end links")[0]

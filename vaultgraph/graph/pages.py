@@ -14,14 +14,14 @@ from vaultgraph.text.markup import INLINE, InlineLink, as_link, links_in
 from vaultgraph.text.normalize import clean
 from vaultgraph.vault import disk
 from vaultgraph.vault.crop_names import CROPS
-from vaultgraph.vault.directory import lookup_key
-from vaultgraph.vault.escape import GAP, escape_inline
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.resolver import lookup_key
 from vaultgraph.vault.layout import ATTACHMENTS, Layout
-from vaultgraph.vault.link_list import HEADING, without_link_lines
-from vaultgraph.vault.note import STATE, parse_note
-from vaultgraph.vault.record import link_target
-from vaultgraph.vault.text_block import Paragraph, mark_place, paragraphs, source_line
+from vaultgraph.vault.note.escape import GAP, escape_inline
+from vaultgraph.vault.note.link_list import HEADING, without_link_lines
+from vaultgraph.vault.note.note import STATE, parse_note
+from vaultgraph.vault.note.record import link_target
+from vaultgraph.vault.note.text_block import Paragraph, mark_place, paragraphs, source_line
 
 _CALLOUT = re.compile(r"^((?:> ?)+)\[!(\w+)\][-+]? *(.*)", re.MULTILINE)
 # In the links block, a callout that lists notes, or that is empty without its link lines.

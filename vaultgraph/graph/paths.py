@@ -7,7 +7,7 @@ from itertools import pairwise
 from vaultgraph.graph import store
 from vaultgraph.model import Link, Node
 from vaultgraph.results.graph import Route
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 # The tag of a saved route. Its note links both ends, so it would be a short cut that says nothing.
 ROUTE_TAG = "vg/route"

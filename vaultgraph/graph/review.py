@@ -2,7 +2,7 @@
 
 from vaultgraph.graph import store
 from vaultgraph.results.status import ReviewItem
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import digest
 
 DOUBTFUL = "confidence = 'AMBIGUOUS' AND verdict = ''"

@@ -9,10 +9,10 @@ from vaultgraph.model import Node
 from vaultgraph.results.graph import Route
 from vaultgraph.text.normalize import shorten
 from vaultgraph.vault import disk
-from vaultgraph.vault.escape import escape_inline
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.link_list import place_label
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import Namer
+from vaultgraph.vault.note.escape import escape_inline
+from vaultgraph.vault.note.link_list import place_label
 
 FOLDER = "Routes"
 

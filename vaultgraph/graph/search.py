@@ -9,7 +9,7 @@ from vaultgraph.graph.retrieval.matches import Spans, matches
 from vaultgraph.graph.retrieval.ranking import Hit
 from vaultgraph.results.query import Passage
 from vaultgraph.text.normalize import clean
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 # Fewer letters than this start too many words to tell anything, and are the slowest to search.
 _SHORTEST_PREFIX = 3

@@ -2,7 +2,7 @@
 
 from vaultgraph.results.status import FileStatus, Problem, Status
 from vaultgraph.vault import views
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 
 def status(index: Index) -> Status:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from vaultgraph.model import Link, Node, Provenance
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 LINK_COLUMNS = (
     "source, target, relation, confidence, origin, source_root, source_file, place, quote"

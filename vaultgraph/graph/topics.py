@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from vaultgraph.graph import store
 from vaultgraph.graph.web import Web
 from vaultgraph.results.graph import Topic
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 
 def topics(index: Index) -> tuple[Topic, ...]:
     """The largest first."""
-    web, copies = Web(index), index.directory().copies
+    web, copies = Web(index), index.resolver().copies
     members: dict[tuple[int, str], list[int]] = {}
     for number, path, id in index.db.execute(
         "SELECT topic, path, members.node FROM members JOIN notes ON number = note"

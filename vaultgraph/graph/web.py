@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 SYMBOL_KINDS = CODE_KINDS - {"file"}
 # What someone put in the folder or wrote, as against what was found inside it.

@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple, cast
 
 from vaultgraph.text.normalize import clean
 from vaultgraph.vault import disk
-from vaultgraph.vault.directory import Card, Directory
-from vaultgraph.vault.editing import LeftAlone, edit_note
-from vaultgraph.vault.escape import escape, unescape
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.merge import Generated, merge
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.resolver import LinkResolver, NoteRef
+from vaultgraph.vault.merge.edit import LeftAlone, edit_note
+from vaultgraph.vault.merge.merge import Generated, merge
 from vaultgraph.vault.names import mint
-from vaultgraph.vault.note import Note, parse_note
-from vaultgraph.vault.record import VIEW
-from vaultgraph.vault.state import State
+from vaultgraph.vault.note.escape import escape, unescape
+from vaultgraph.vault.note.note import Note, parse_note
+from vaultgraph.vault.note.record import VIEW
+from vaultgraph.vault.note.state import State
 
 FileState = Literal["read", "skipped", "failed"]
 
@@ -40,36 +40,36 @@ def view_id(name: str) -> str:
     return mint(VIEW, name)
 
 
-def view_card(index: Index, directory: Directory, name: str) -> Card:
+def view_ref(index: Index, resolver: LinkResolver, name: str) -> NoteRef:
     """The view `name`, wherever the user has moved it. One that is new joins `directory`."""
     id, path = view_id(name), f"{index.layout.prefix}{name}.md"
-    if id not in directory.cards:
+    if id not in resolver.refs:
         if path in index.listing.notes:
             raise LeftAlone(f"{path}: a note of yours has this name, so the view was not written")
-        directory.add(Card(path, id, VIEW, name, (name,)))
-    return directory.cards[id]
+        resolver.add(NoteRef(path, id, VIEW, name, (name,)))
+    return resolver.refs[id]
 
 
 def write_view(
-    index: Index, directory: Directory, name: str, text: str, memory: tuple[str, ...] = ()
+    index: Index, resolver: LinkResolver, name: str, text: str, memory: tuple[str, ...] = ()
 ) -> bool:
     """Call it inside `index.changing()`. `memory` is kept in the note, for `view_memory`."""
-    card = view_card(index, directory, name)
-    id, path = card.id, card.path
+    ref = view_ref(index, resolver, name)
+    id, path = ref.id, ref.path
     state = State(id, VIEW, arrivals=memory, properties={"tags": ("vg/view",)})
     generated = Generated(state, {VIEW: text})
 
     def change(note: Note) -> None:
         if block := note.block(VIEW):  # a ticked line has done its job, and is no edit to keep
             block.text = _TICKED_LINE.sub("", block.text)
-        merge(path, note, generated, directory)
+        merge(path, note, generated, resolver)
 
     return edit_note(index, path, id, change)
 
 
-def view_memory(index: Index, directory: Directory, name: str) -> tuple[str, ...]:
-    card = directory.cards.get(view_id(name))
-    state = index.record(card.path).state if card and card.path in index.listing.notes else None
+def view_memory(index: Index, resolver: LinkResolver, name: str) -> tuple[str, ...]:
+    ref = resolver.refs.get(view_id(name))
+    state = index.record(ref.path).state if ref and ref.path in index.listing.notes else None
     return state.arrivals if state else ()
 
 

@@ -10,10 +10,10 @@ from vaultgraph.builder.overview.report import REPORT, write_report
 from vaultgraph.builder.overview.survey import Survey
 from vaultgraph.builder.overview.topic_notes import TopicNotes
 from vaultgraph.builder.progress import Tally
-from vaultgraph.vault.editing import LeftAlone
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.merge.edit import LeftAlone
 from vaultgraph.vault.templates import Templates
-from vaultgraph.vault.views import view_card
+from vaultgraph.vault.views import view_ref
 
 
 def write_overview(index: Index, templates: Templates, tally: Tally) -> None:
@@ -28,7 +28,7 @@ def write_overview(index: Index, templates: Templates, tally: Tally) -> None:
     # Every new note has its place before a link is spelt, since a namesake changes the spelling.
     for name in (HOME, REPORT):
         with suppress(LeftAlone):
-            view_card(index, survey.directory, name)
+            view_ref(index, survey.resolver, name)
     topics = TopicNotes(survey, templates)
     with index.changing():
         for number in range(len(survey.topics)):

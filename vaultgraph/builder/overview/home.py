@@ -16,8 +16,8 @@ _ARRIVALS, _LINKS, _TOPICS, _READING = 6, 2, 10, 3
 def write_home(
     survey: Survey, templates: Templates, views: Mapping[str, str], created: Collection[str]
 ) -> None:
-    index, directory, web = survey.index, survey.directory, survey.web
-    batches = with_batch(web, [ids.split() for ids in view_memory(index, directory, HOME)], created)
+    index, resolver, web = survey.index, survey.resolver, survey.web
+    batches = with_batch(web, [ids.split() for ids in view_memory(index, resolver, HOME)], created)
     newest, has_older = arrivals(web, batches, _ARRIVALS)
     text = templates.render(
         "home",
@@ -35,7 +35,7 @@ def write_home(
         report=survey.view_link(REPORT, "The report"),
         sources=survey.view_link("Sources", "Sources"),
     )
-    write_view(index, directory, HOME, text, tuple(map(" ".join, batches)))
+    write_view(index, resolver, HOME, text, tuple(map(" ".join, batches)))
 
 
 def _arrival(survey: Survey, arrival: Arrival) -> dict[str, object]:

@@ -15,9 +15,9 @@ from vaultgraph.builder.overview.survey import Survey
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.model import RELATIONS, Provenance
 from vaultgraph.vault import disk
-from vaultgraph.vault.editing import LeftAlone
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import Layout
+from vaultgraph.vault.merge.edit import LeftAlone
 from vaultgraph.vault.names import digest
 from vaultgraph.vault.templates import Templates
 

@@ -10,7 +10,7 @@ from vaultgraph.graph.hubs import hubs, isolated
 from vaultgraph.graph.surprises import Surprise, surprises
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.normalize import counted, one_line
-from vaultgraph.vault.escape import escape_inline
+from vaultgraph.vault.note.escape import escape_inline
 from vaultgraph.vault.templates import Templates
 from vaultgraph.vault.views import read_view, unread_files, write_view
 
@@ -82,7 +82,7 @@ def write_report(survey: Survey, templates: Templates, views: Mapping[str, str])
         views=views,
         sources=survey.view_link("Sources", "Sources"),
     )
-    write_view(survey.index, survey.directory, REPORT, text)
+    write_view(survey.index, survey.resolver, REPORT, text)
 
 
 def _varied(items: list[_T], key: Callable[[_T], object]) -> list[_T]:

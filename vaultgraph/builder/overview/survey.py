@@ -9,9 +9,9 @@ from vaultgraph.graph.reading_list import Reading, reading_list
 from vaultgraph.graph.topics import crossings
 from vaultgraph.graph.web import Tie, Web
 from vaultgraph.text.normalize import counted, one_line, shorten
-from vaultgraph.vault.escape import escape_inline, inert, plain
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import FOLDERS
+from vaultgraph.vault.note.escape import escape_inline, inert, plain
 from vaultgraph.vault.views import view_id
 
 _QUOTE_LENGTH = 160
@@ -29,7 +29,7 @@ _VERBS = {
 
 class Survey:
     def __init__(self, index: Index) -> None:
-        self.index, self.directory, self.web = index, index.directory(), Web(index)
+        self.index, self.resolver, self.web = index, index.resolver(), Web(index)
         groups = communities(self.web) if index.layout.settings.build.cluster else []
         # Topics are known by their position here: the largest first.
         self.topics = [profile(self.web, group) for group in groups]
@@ -55,12 +55,12 @@ class Survey:
         return found
 
     def link(self, node: int) -> str:
-        return f"[[{self.directory.link_name(self.web.spots[node].id)}]]"
+        return f"[[{self.resolver.link_name(self.web.spots[node].id)}]]"
 
     def brief(self, node: int) -> str:
         """A link for running text, where a long title is cut to its head."""
         spot = self.web.spots[node]
-        target, name = self.directory.link_name(spot.id), self.directory.cards[spot.id].name
+        target, name = self.resolver.link_name(spot.id), self.resolver.refs[spot.id].name
         label = (
             name.partition(" - ")[0]
             if spot.kind == "paper" and name[_LABEL_LENGTH // 2 :]
@@ -71,12 +71,12 @@ class Survey:
         return f"[[{target}]]" if label == name else f"[[{target}|{inert(label)}]]"
 
     def topic_link(self, topic: int) -> str:
-        return f"[[{self.directory.link_name(self.topic_ids[topic])}]]"
+        return f"[[{self.resolver.link_name(self.topic_ids[topic])}]]"
 
     def view_link(self, name: str, label: str) -> str:
-        if view_id(name) not in self.directory.cards:
+        if view_id(name) not in self.resolver.refs:
             return label
-        target = self.directory.link_name(view_id(name))
+        target = self.resolver.link_name(view_id(name))
         return f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
 
     def census(self, nodes: Iterable[int]) -> list[str]:

@@ -12,13 +12,13 @@ from vaultgraph.graph.topic_names import TopicNamer
 from vaultgraph.graph.topics import successors
 from vaultgraph.graph.web import SYMBOL_KINDS
 from vaultgraph.vault import disk
-from vaultgraph.vault.directory import Card, lookup_key
-from vaultgraph.vault.editing import edit_note
+from vaultgraph.vault.index.resolver import NoteRef, lookup_key
 from vaultgraph.vault.layout import FOLDERS, OUTPUT
-from vaultgraph.vault.merge import Generated, merge
+from vaultgraph.vault.merge.edit import edit_note
+from vaultgraph.vault.merge.merge import Generated, merge
 from vaultgraph.vault.names import Namer, mint, portable
-from vaultgraph.vault.record import VIEW, VIEW_KINDS, Record
-from vaultgraph.vault.state import State
+from vaultgraph.vault.note.record import VIEW, VIEW_KINDS, Record
+from vaultgraph.vault.note.state import State
 from vaultgraph.vault.templates import Templates
 
 TOPIC = "topic"
@@ -42,10 +42,10 @@ class TopicNotes:
 
     def __init__(self, survey: Survey, templates: Templates) -> None:
         self._survey, self._templates = survey, templates
-        self._index, self._directory = survey.index, survey.directory
+        self._index, self._resolver = survey.index, survey.resolver
         self._folder = f"{self._index.layout.prefix}{FOLDERS[TOPIC]}/"
-        cards = (card for card in self._directory.cards.values() if card.kind == TOPIC)
-        records = (self._index.record(card.path) for card in cards)
+        refs = (ref for ref in self._resolver.refs.values() if ref.kind == TOPIC)
+        records = (self._index.record(ref.path) for ref in refs)
         old = [(record, record.state) for record in records if record.state]
         old.sort(key=lambda pair: (pair[1].topic or 0, pair[1].id))
 
@@ -92,7 +92,7 @@ class TopicNotes:
         numbers = count(max((state.topic or 0 for state in old), default=0) + 1)
         namer, unhindered = TopicNamer(self._survey.web), TopicNamer(self._survey.web)
         for state in states.values():
-            namer.take(self._directory.cards[state.id].name)
+            namer.take(self._resolver.refs[state.id].name)
         for at, topic in enumerate(self._survey.topics):
             if at not in states:
                 title = namer.title(topic)
@@ -100,14 +100,14 @@ class TopicNotes:
                 if dormant and not was:  # it may have been named before its rivals were
                     was = dormant.pop(portable(unhindered.title(topic)), None)
                 states[at] = was or self._new(title, next(numbers))
-                namer.take(self._directory.cards[states[at].id].name)
+                namer.take(self._resolver.refs[states[at].id].name)
         return [states[at] for at in sorted(states)]
 
     def _new(self, title: str, number: int) -> State:
         name = self._namer.note(title, [TOPIC])
         ids = (mint(TOPIC, name, str(attempt)) for attempt in count())
-        id = next(id for id in ids if id not in self._directory.cards)
-        self._directory.add(Card(f"{self._folder}{name}.md", id, TOPIC, name, (name,)))
+        id = next(id for id in ids if id not in self._resolver.refs)
+        self._resolver.add(NoteRef(f"{self._folder}{name}.md", id, TOPIC, name, (name,)))
         return State(id, TOPIC, symbol=portable(title), topic=number)
 
     @cached_property
@@ -117,13 +117,13 @@ class TopicNotes:
     def _names_in_use(self) -> Iterator[str]:
         for path in (*self._index.listing.notes, *self._index.listing.others, *OUTPUT):
             yield path.rpartition("/")[2].removesuffix(".md")
-        for card in self._directory.cards.values():
-            yield from card.names
+        for ref in self._resolver.refs.values():
+            yield from ref.names
 
     def _put(self, state: State, text: str) -> None:
-        path, generated = self._directory.cards[state.id].path, Generated(state, {VIEW: text})
+        path, generated = self._resolver.refs[state.id].path, Generated(state, {VIEW: text})
         edit_note(
-            self._index, path, state.id, lambda note: merge(path, note, generated, self._directory)
+            self._index, path, state.id, lambda note: merge(path, note, generated, self._resolver)
         )
 
     def _was_touched(self, record: Record) -> bool:
@@ -139,7 +139,7 @@ class TopicNotes:
                 continue
             other = self._index.record(path)
             if any(
-                self._directory.resolve(written.target, path) == record.id
+                self._resolver.resolve(written.target, path) == record.id
                 for written in other.written
                 if not (written.in_block and other.kind in VIEW_KINDS)
             ):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from vaultgraph.graph import store
 from vaultgraph.model import Link
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 # These say what a note is made of, which is seldom news.
 _PLAIN = frozenset({"authored_by", "contains"})

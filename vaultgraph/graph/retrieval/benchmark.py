@@ -15,8 +15,8 @@ from vaultgraph.graph.search import passage_of
 from vaultgraph.results.query import Answer, Benchmark, Passage, Trial
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.tokens import tokens
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.terms import terms
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.tokenize import terms
 
 _MADE_UP = 10
 

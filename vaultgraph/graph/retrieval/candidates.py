@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vaultgraph.graph.retrieval.lexicon import Term
 from vaultgraph.graph.store import ANY_OF, listed
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import name_key
 
 _JOINED = "JOIN notes ON notes.number = passages.note JOIN all_nodes nodes ON nodes.id = notes.node"

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from vaultgraph.graph.retrieval import model_files
 from vaultgraph.graph.retrieval.lexicon import STOP_WORDS
 from vaultgraph.graph.retrieval.model_files import ModelUnavailable
-from vaultgraph.vault.terms import UNSPACED
+from vaultgraph.vault.index.tokenize import UNSPACED
 
 Vectors = NDArray[np.float32]
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from vaultgraph.graph.retrieval.stems import stems
 from vaultgraph.graph.store import ANY_OF, listed
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.terms import UNSPACED, terms
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.tokenize import UNSPACED, terms
 
 STOP_WORDS = frozenset(
     """a about also am an and any are as at be been being but by can could did didn do does doesn

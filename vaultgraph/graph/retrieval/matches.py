@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from vaultgraph.graph.retrieval.stems import stems
 from vaultgraph.text.normalize import fold
-from vaultgraph.vault.terms import UNSPACED, terms
+from vaultgraph.vault.index.tokenize import UNSPACED, terms
 
 Spans = tuple[tuple[int, int], ...]
 

@@ -14,7 +14,7 @@ import numpy as np
 from vaultgraph.graph.retrieval.embedding import Model, Vectors
 from vaultgraph.graph.retrieval.lexicon import Lexicon
 from vaultgraph.graph.retrieval.vectors import Progress, VectorStore
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 # The weight of a passage's one vector, beside that of its words.
 _WHOLE = 0.35

@@ -10,7 +10,7 @@ from vaultgraph.graph.retrieval.candidates import ANYWHERE, Candidate, NoteFilte
 from vaultgraph.graph.retrieval.lexicon import Lexicon, Term
 from vaultgraph.graph.retrieval.question import asks_how_much, identifiers_in, kinds_in, name_in
 from vaultgraph.model import CODE_KINDS
-from vaultgraph.vault.index import Index
+from vaultgraph.vault.index.index import Index
 
 if TYPE_CHECKING:
     from vaultgraph.graph.retrieval.meaning import Meaning

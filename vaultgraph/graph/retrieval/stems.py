@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 
-from vaultgraph.vault.schema import SCHEMA
+from vaultgraph.vault.index.schema import SCHEMA
 
 _TOKENIZER = SCHEMA[SCHEMA.index("tokenize =") :].split("'")[1]
 

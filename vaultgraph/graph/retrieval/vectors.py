@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from vaultgraph.graph.retrieval.embedding import Model, Vectors
 from vaultgraph.graph.store import ANY_OF, listed
-from vaultgraph.vault import database
+from vaultgraph.vault.index import database
 
 _VERSION = 1
 # A whole text has a byte for each dimension, and a word has a bit. Every question reads all of the

@@ -8,8 +8,8 @@ from itertools import pairwise
 from vaultgraph.graph.retrieval.candidates import Candidate
 from vaultgraph.graph.retrieval.lexicon import Term
 from vaultgraph.graph.retrieval.stems import scratch
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.terms import searchable
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.tokenize import searchable
 
 # BM25's two constants. Passages are of about one length, so length counts for little.
 _SATURATION = 0.9

@@ -16,7 +16,7 @@ from vaultgraph.text.digest import digest_of
 from vaultgraph.text.normalize import one_line, shorten
 from vaultgraph.text.terms.english import key_of_term
 from vaultgraph.text.terms.spelling import capitals
-from vaultgraph.vault.escape import plain
+from vaultgraph.vault.note.escape import plain
 
 _MOST_FOR_PAPER = 18
 _MOST_FOR_OTHERS = 10

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from vaultgraph.vault.frontmatter import BrokenNote, Frontmatter
-from vaultgraph.vault.state import State, block_hash, dump_state, load_state
+from vaultgraph.vault.note.frontmatter import BrokenNote, Frontmatter
+from vaultgraph.vault.note.state import State, block_hash, dump_state, load_state
 
 PROSE = ""
 STATE = "state"

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.frontmatter import Frontmatter, Property
-from vaultgraph.vault.kept import is_retargeted, keep_edits, names_others
-from vaultgraph.vault.link_list import HEADING, in_order, render_links, with_evidence
-from vaultgraph.vault.note import PROSE, STATE, Note, Section
-from vaultgraph.vault.record import REJECTED, Record, record_of
-from vaultgraph.vault.standing import Standing, standing_of
-from vaultgraph.vault.state import State, StoredLink, block_hash
+from vaultgraph.vault.index.resolver import LinkResolver
+from vaultgraph.vault.merge.link_edits import LinkEdits, link_edits_of
+from vaultgraph.vault.merge.saved_edits import is_retargeted, keep_edits, names_others
+from vaultgraph.vault.note.frontmatter import Frontmatter, Property
+from vaultgraph.vault.note.link_list import HEADING, in_order, render_links, with_evidence
+from vaultgraph.vault.note.note import PROSE, STATE, Note, Section
+from vaultgraph.vault.note.record import REJECTED, Record, record_of
+from vaultgraph.vault.note.state import State, StoredLink, block_hash
 
 _ENDING = re.compile(r"[|#].*")
 
@@ -26,7 +26,7 @@ class Generated:
     # By name, in order. The list of links is added to the block "links". None: leave as it is.
     blocks: dict[str, str | None]
     # The blocks were read back from the note, so what the user typed in them is in here too.
-    second_hand: bool = False
+    read_from_note: bool = False
 
 
 def regenerated(note: Note, record: Record) -> Generated:
@@ -37,19 +37,19 @@ def regenerated(note: Note, record: Record) -> Generated:
         head, heading, _ = block.text.rpartition(HEADING)
         listed = heading and any(link.status != "rejected" for link in record.links)
         blocks["links"] = head if listed else block.text
-    return Generated(record.state, blocks, second_hand=True)
+    return Generated(record.state, blocks, read_from_note=True)
 
 
-def merge(path: str, note: Note, generated: Generated, directory: Directory) -> None:
+def merge(path: str, note: Note, generated: Generated, resolver: LinkResolver) -> None:
     """Bring `note` up to date in place. An empty `Note()` becomes a new one."""
     new, old = generated.state, note.state
     record = record_of(path, note) if old else None
-    standing = standing_of(record, directory) if record else Standing()
+    edits = link_edits_of(record, resolver) if record else LinkEdits()
     note.id = new.id
     note.front.set("vg_id", new.id)
     note.front.set("vg_kind", new.kind)
     properties = _merge_properties(note.front, old.properties if old else {}, new.properties)
-    links = _merge_links(note.front, in_order(new.links), standing, directory)
+    links = _merge_links(note.front, in_order(new.links), edits, resolver)
 
     hashes = {}
     blocks = generated.blocks
@@ -70,20 +70,20 @@ def merge(path: str, note: Note, generated: Generated, directory: Directory) -> 
             text = "\n\n".join(filter(None, parts)) + "\n"
         hashes[name] = block_hash(text)
         block = note.block(name) or _insert_block(note, name)
-        at_risk = block.text not in ("", text) or generated.second_hand
+        at_risk = block.text not in ("", text) or generated.read_from_note
         if (
             record
             and old
             and at_risk
-            and (note.is_edited(block) or is_retargeted(block, record, directory))
+            and (note.is_edited(block) or is_retargeted(block, record, resolver))
         ):
             unchanged = hashes[name] == old.blocks.get(name)
             if unchanged and name != "text":
-                unchanged = not names_others(block, text, record, directory)
+                unchanged = not names_others(block, text, record, resolver)
             if unchanged and (name != "links" or _receipts_stand(old, block.text, shown)):
                 continue
-            keep_edits(note, block, text, record, directory)
-            if generated.second_hand:  # under the old hash it still counts as edited
+            keep_edits(note, block, text, record, resolver)
+            if generated.read_from_note:  # under the old hash it still counts as edited
                 block.text, hashes[name] = text, old.blocks[name]
                 continue
         block.text = block.merged = text
@@ -133,14 +133,14 @@ def _as_list(value: Property | None) -> tuple[str, ...]:
 
 
 def _merge_links(
-    front: Frontmatter, links: list[StoredLink], standing: Standing, directory: Directory
+    front: Frontmatter, links: list[StoredLink], edits: LinkEdits, resolver: LinkResolver
 ) -> list[StoredLink]:
-    confirmed, rejections = standing.confirmed(directory), set(standing.rejections)
-    lists: dict[str, list[str]] = {key: [] for key, _ in standing.ours}
+    confirmed, rejections = edits.confirmed(resolver), set(edits.rejections)
+    lists: dict[str, list[str]] = {key: [] for key, _ in edits.ours}
     # A label or heading that the user added to one of our links stays.
     endings = {
         link.rejection: found[0]
-        for (_, item), link in standing.ours.items()
+        for (_, item), link in edits.ours.items()
         if (found := _ENDING.search(item))
     }
     settled = []
@@ -159,7 +159,7 @@ def _merge_links(
     withdrawn = endings.keys() - {link.rejection for link in links}
     ours = {
         (key, item)
-        for (key, item), link in standing.ours.items()
+        for (key, item), link in edits.ours.items()
         if link.rejection not in withdrawn or not _ENDING.search(item)
     }
     for key, items in lists.items():
@@ -167,8 +167,8 @@ def _merge_links(
         merged = (*items, *(item for item in held if (key, item) not in ours))
         if sorted(merged) != sorted(held):
             front.set(key, merged)
-    if tuple(standing.rejections) != front.items(REJECTED):
-        front.set(REJECTED, tuple(standing.rejections))
+    if tuple(edits.rejections) != front.items(REJECTED):
+        front.set(REJECTED, tuple(edits.rejections))
     return settled
 
 

@@ -3,12 +3,12 @@
 import re
 
 from vaultgraph.text.markup import INLINE, as_link, links_in
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.link_list import listed_names
-from vaultgraph.vault.note import PROSE, Note, Section
-from vaultgraph.vault.record import Record, link_target
-from vaultgraph.vault.standing import generated_targets
-from vaultgraph.vault.text_block import paragraphs
+from vaultgraph.vault.index.resolver import LinkResolver
+from vaultgraph.vault.merge.link_edits import generated_targets
+from vaultgraph.vault.note.link_list import listed_names
+from vaultgraph.vault.note.note import PROSE, Note, Section
+from vaultgraph.vault.note.record import Record, link_target
+from vaultgraph.vault.note.text_block import paragraphs
 
 KEPT = "## Kept from your edits"
 
@@ -20,7 +20,7 @@ def _looks_generated(match: re.Match[str], label: str, target: str) -> bool:
     return bool(leads or label) and not re.search(r"#(?!page=|t=)", target)
 
 
-def is_retargeted(block: Section, record: Record, directory: Directory) -> bool:
+def is_retargeted(block: Section, record: Record, resolver: LinkResolver) -> bool:
     """Whether a link in a block was pointed elsewhere, which the block's hash does not show."""
     if record.state is None:
         return False
@@ -35,19 +35,19 @@ def is_retargeted(block: Section, record: Record, directory: Directory) -> bool:
     targets -= {*record.state.named, *(link.name for link in record.links)}
     if not targets:
         return False
-    known = generated_targets(record, directory)
+    known = generated_targets(record, resolver)
     # Obsidian may have written a name that a renamed note has lost again since.
-    cards = directory.cards
-    if any(k.target not in cards or cards[k.target].name != k.name for k in record.links):
+    refs = resolver.refs
+    if any(k.target not in refs or refs[k.target].name != k.name for k in record.links):
         known.add(None)
-    return any(directory.resolve(name, record.path) not in known for name in targets)
+    return any(resolver.resolve(name, record.path) not in known for name in targets)
 
 
-def names_others(block: Section, new: str, record: Record, directory: Directory) -> bool:
+def names_others(block: Section, new: str, record: Record, resolver: LinkResolver) -> bool:
     """Whether `new` names a note in place of one that the block names. Their hashes may agree."""
     held, due = (
         {
-            directory.resolve(target, record.path) or target
+            resolver.resolve(target, record.path) or target
             for link in links_in(text)
             if link.wiki and (target := link_target(link))
         }
@@ -56,18 +56,20 @@ def names_others(block: Section, new: str, record: Record, directory: Directory)
     return bool(held - due and due - held)
 
 
-def keep_edits(note: Note, block: Section, new: str, record: Record, directory: Directory) -> None:
+def keep_edits(
+    note: Note, block: Section, new: str, record: Record, resolver: LinkResolver
+) -> None:
     """Save, below the block, every part of the user's version that the new text lacks."""
     parts = {paragraph.text for paragraph in paragraphs(new)}
     lines = set(new.split("\n"))
-    generated = generated_targets(record, directory)
+    generated = generated_targets(record, resolver)
     stale = {link.name for link in record.links} | set(record.state.named if record.state else ())
 
     def unlink(match: re.Match[str]) -> str:
         link = as_link(match)
         if link and link.wiki and _looks_generated(match, link.label, link.target):
             target = link_target(link)
-            if target in stale or directory.resolve(target, record.path) in generated:
+            if target in stale or resolver.resolve(target, record.path) in generated:
                 return link.label or target
         return match[0]
 

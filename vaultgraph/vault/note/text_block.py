@@ -11,8 +11,8 @@ from msgspec import structs
 from vaultgraph.facts import Block
 from vaultgraph.text.normalize import one_line
 from vaultgraph.vault.crop_names import crop_names
-from vaultgraph.vault.escape import Resolver, defuse, escape, fence
-from vaultgraph.vault.link_list import parse_place, place_label
+from vaultgraph.vault.note.escape import Resolver, defuse, escape, fence
+from vaultgraph.vault.note.link_list import parse_place, place_label
 
 _MARK = re.compile(r"\*(\[\[[^\]|]+#(?:page|t)=\d+\|[^\]]+\]\]|p\. \d+|\d+:\d\d)\*")
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")

@@ -10,14 +10,14 @@ from vaultgraph.facts.digest import Compact
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.markup import InlineLink
 from vaultgraph.text.normalize import clean, one_line
-from vaultgraph.vault.by_model import ByModel, callout, seen_blocks
 from vaultgraph.vault.crop_names import crop_stem
-from vaultgraph.vault.escape import as_read, escape, escape_inline, inert, web_link
-from vaultgraph.vault.frontmatter import Property
-from vaultgraph.vault.merge import Generated
-from vaultgraph.vault.state import State, StoredLink, StoredSource
+from vaultgraph.vault.merge.merge import Generated
+from vaultgraph.vault.note.escape import as_read, escape, escape_inline, inert, web_link
+from vaultgraph.vault.note.frontmatter import Property
+from vaultgraph.vault.note.model_output import ModelOutput, callout, seen_blocks
+from vaultgraph.vault.note.state import State, StoredLink, StoredSource
+from vaultgraph.vault.note.text_block import render_blocks, render_text
 from vaultgraph.vault.templates import Templates
-from vaultgraph.vault.text_block import render_blocks, render_text
 
 # Raise this when the same input renders differently, so that existing notes are rewritten.
 VERSION = 1
@@ -37,7 +37,7 @@ class Backlink(Compact, frozen=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class RenderInput:
     """Everything that a note is made from."""
 
     id: str
@@ -56,10 +56,10 @@ class Subject:
     # For each resolved link in the source's Markdown: the name, and whether it is a picture.
     inline: dict[str, tuple[str, bool]] = field(default_factory=dict)
     unscanned: bool = False
-    by_model: ByModel = field(default_factory=ByModel)
+    by_model: ModelOutput = field(default_factory=ModelOutput)
 
 
-def render(subject: Subject, templates: Templates) -> Generated:
+def render(subject: RenderInput, templates: Templates) -> Generated:
     item = subject.item
 
     def resolve(link: InlineLink) -> tuple[str, bool] | None:
@@ -119,7 +119,7 @@ def render(subject: Subject, templates: Templates) -> Generated:
     return Generated(state, blocks)
 
 
-def _properties(subject: Subject) -> dict[str, Property]:
+def _properties(subject: RenderInput) -> dict[str, Property]:
     item = subject.item
     public = [label for label, _ in _public_ids(item)]
     source, *copies = [source.path for source in subject.sources] or [""]
@@ -160,7 +160,7 @@ def _addresses(item: Item) -> list[str]:
     return [web_link(escape(label).replace("]", r"\]"), address) for label, address in found]
 
 
-def _original(subject: Subject) -> str:
+def _original(subject: RenderInput) -> str:
     if not subject.sources or (subject.attachment and not subject.original):
         return ""
     label = one_line(clean(subject.sources[0].path))

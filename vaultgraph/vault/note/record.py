@@ -9,13 +9,13 @@ import msgspec
 from vaultgraph.text.markup import InlineLink, links_in
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.sentences import quote_around
-from vaultgraph.vault.escape import GAP
-from vaultgraph.vault.frontmatter import Frontmatter
-from vaultgraph.vault.link_list import with_evidence
 from vaultgraph.vault.names import mint
-from vaultgraph.vault.note import PROSE, STATE, Note
-from vaultgraph.vault.state import State, StoredLink
-from vaultgraph.vault.text_block import paragraphs
+from vaultgraph.vault.note.escape import GAP
+from vaultgraph.vault.note.frontmatter import Frontmatter
+from vaultgraph.vault.note.link_list import with_evidence
+from vaultgraph.vault.note.note import PROSE, STATE, Note
+from vaultgraph.vault.note.state import State, StoredLink
+from vaultgraph.vault.note.text_block import paragraphs
 
 VIEW = "view"
 # Notes of these kinds are about the graph, and no part of it.
@@ -28,7 +28,7 @@ _BARE_LINK = re.compile(r"\[\[[^\[\]|#]*\]\]")
 _OURS = frozenset({"vg_id", "vg_kind"})
 
 
-class Written(msgspec.Struct, frozen=True, gc=False, array_like=True):
+class Wikilink(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """A link as it stands in a note: under a property's key, or with no key in the prose."""
 
     target: str
@@ -56,7 +56,7 @@ class Record(msgspec.Struct, frozen=True, gc=False, array_like=True):
     properties: dict[str, tuple[str, ...]]
     # With each link's place and quote filled in. None for the user's own notes.
     state: State | None
-    written: tuple[Written, ...]
+    written: tuple[Wikilink, ...]
     problem: str = ""
     front_is_broken: bool = False
     # The user changed something other than the links among its properties.
@@ -137,17 +137,17 @@ def _text_properties(front: Frontmatter) -> Iterator[tuple[str, tuple[str, ...]]
             yield key, tuple(one_line(clean(item)) for item in items)
 
 
-def _property_links(front: Frontmatter) -> Iterator[Written]:
+def _property_links(front: Frontmatter) -> Iterator[Wikilink]:
     for key in front:
         for item in front.items(key):
             if _BARE_LINK.fullmatch(item):
-                yield Written(item[2:-2].strip(), key, item)
+                yield Wikilink(item[2:-2].strip(), key, item)
             elif "[" in item:
                 targets = filter(None, map(link_target, links_in(item)))
-                yield from (Written(target, key, item) for target in targets)
+                yield from (Wikilink(target, key, item) for target in targets)
 
 
-def _prose_links(note: Note) -> Iterator[Written]:
+def _prose_links(note: Note) -> Iterator[Wikilink]:
     for first_line, section in note.numbered():
         if "[" not in section.text or (section.name != PROSE and not note.is_edited(section)):
             continue
@@ -155,7 +155,7 @@ def _prose_links(note: Note) -> Iterator[Written]:
             text = paragraph.text
             for link in links_in(text) if paragraph.kind != "code" else ():
                 if target := link_target(link):
-                    yield Written(
+                    yield Wikilink(
                         target,
                         line=first_line + paragraph.line + text.count("\n", 0, link.start),
                         quote=clean(quote_around(text, link.start, link.end)),

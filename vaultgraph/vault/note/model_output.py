@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from vaultgraph.facts import Block
 from vaultgraph.text.normalize import shorten
-from vaultgraph.vault.escape import escape, escape_inline
-from vaultgraph.vault.link_list import place_label
-from vaultgraph.vault.readings import Reading
+from vaultgraph.vault.note.escape import escape, escape_inline
+from vaultgraph.vault.note.link_list import place_label
+from vaultgraph.vault.note.model_readings import Reading
 
 SEEN = "(seen by a model)"
 # Search never splits a paragraph of this many bytes, so each passage carries the mark.
@@ -15,7 +15,7 @@ _PARAGRAPH = 270
 
 
 @dataclass(frozen=True, slots=True)
-class Cited:
+class CitedSentence:
     """A sentence of a synthesis, with the checked quote that it rests on."""
 
     sentence: str
@@ -26,18 +26,18 @@ class Cited:
 
 
 @dataclass(frozen=True, slots=True)
-class ByModel:
+class ModelOutput:
     readings: tuple[Reading, ...] = ()
     summary: str = ""
     # The source has changed since the summary was written.
     outdated: bool = False
     seen: str = ""
-    synthesis: tuple[Cited, ...] = ()
+    synthesis: tuple[CitedSentence, ...] = ()
     # The summary is that of one section, as the whole has not been summed up yet.
     partial: bool = False
 
 
-def callout(it: ByModel) -> str:
+def callout(it: ModelOutput) -> str:
     """The summary of a source, or the synthesis on a concept."""
     if it.synthesis:
         title, lines = "Across the sources, by a model", list(_cited(it.synthesis))
@@ -50,13 +50,13 @@ def callout(it: ByModel) -> str:
     return f"> [!summary] {title}\n" + "".join(f"> {line}\n" for line in lines)
 
 
-def seen_blocks(it: ByModel) -> tuple[Block, ...]:
+def seen_blocks(it: ModelOutput) -> tuple[Block, ...]:
     """What vision read in a picture, to stand after the picture's own text."""
     paragraphs = [Block("prose", f"{SEEN} {text}") for text in _paragraphs(it.seen)]
     return (Block("heading", "Seen by a model", level=3), *paragraphs) if paragraphs else ()
 
 
-def _cited(sentences: tuple[Cited, ...]) -> Iterator[str]:
+def _cited(sentences: tuple[CitedSentence, ...]) -> Iterator[str]:
     for it in sentences:
         where = " ".join(filter(None, (f"[[{it.name}]]", place_label(it.place, it.attachment))))
         yield f"- {escape(it.sentence)}"

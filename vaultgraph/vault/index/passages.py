@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.sentences import sentence_spans
-from vaultgraph.vault.escape import GAP, plain
-from vaultgraph.vault.link_list import without_link_lines
-from vaultgraph.vault.note import PROSE, STATE, Note
-from vaultgraph.vault.text_block import Paragraph, mark_place, paragraphs, source_line
+from vaultgraph.vault.note.escape import GAP, plain
+from vaultgraph.vault.note.link_list import without_link_lines
+from vaultgraph.vault.note.note import PROSE, STATE, Note
+from vaultgraph.vault.note.text_block import Paragraph, mark_place, paragraphs, source_line
 
 # In bytes of UTF-8, which follows the token count in every script.
 TARGET = 360

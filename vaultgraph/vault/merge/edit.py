@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault import disk
-from vaultgraph.vault.index import Index
-from vaultgraph.vault.note import PROSE, Note, parse_note
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.note.note import PROSE, Note, parse_note
 
 
 class LeftAlone(VaultgraphError):

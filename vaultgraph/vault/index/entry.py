@@ -4,22 +4,22 @@ from collections.abc import Mapping
 
 import msgspec
 
-from vaultgraph.vault import rows
-from vaultgraph.vault.directory import card_of
-from vaultgraph.vault.note import Note
-from vaultgraph.vault.passages import passages_of
-from vaultgraph.vault.record import VIEW_KINDS, record_of
-from vaultgraph.vault.terms import searchable
+from vaultgraph.vault.index import rows
+from vaultgraph.vault.index.passages import passages_of
+from vaultgraph.vault.index.resolver import ref_of
+from vaultgraph.vault.index.tokenize import searchable
+from vaultgraph.vault.note.note import Note
+from vaultgraph.vault.note.record import VIEW_KINDS, record_of
 
 _encode = msgspec.msgpack.Encoder().encode
 
 
-class Entry(msgspec.Struct, array_like=True, gc=False):
+class IndexEntry(msgspec.Struct, array_like=True, gc=False):
     path: str
     id: str
     title: str
     problem: str
-    card: bytes
+    ref: bytes
     wants: str
     record: bytes
     members: list[tuple[str, int | None]] = []
@@ -30,11 +30,11 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     words: list[tuple[str, str, str]] = []
 
 
-def entry_of(path: str, note: Note, sources_inside: Mapping[str, str]) -> Entry:
+def entry_of(path: str, note: Note, sources_inside: Mapping[str, str]) -> IndexEntry:
     record = record_of(path, note)
-    state, card = record.state, _encode(card_of(record, sources_inside))
+    state, ref = record.state, _encode(ref_of(record, sources_inside))
     wants = rows.wanted_by(record)
-    entry = Entry(path, record.id, record.title, record.problem, card, wants, _encode(record))
+    entry = IndexEntry(path, record.id, record.title, record.problem, ref, wants, _encode(record))
     if record.kind in VIEW_KINDS:
         entry.members = [(id, state.topic) for id in state.members] if state else []
         if not record.edited:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from vaultgraph.model import CODE_KINDS, Provenance
 from vaultgraph.text.normalize import fold
-from vaultgraph.vault.directory import Directory, lookup_key
+from vaultgraph.vault.index.passages import Piece
+from vaultgraph.vault.index.resolver import LinkResolver, lookup_key
+from vaultgraph.vault.merge.link_edits import link_edits_of
 from vaultgraph.vault.names import name_key
-from vaultgraph.vault.passages import Piece
-from vaultgraph.vault.record import Record
-from vaultgraph.vault.standing import standing_of
-from vaultgraph.vault.state import StoredLink
+from vaultgraph.vault.note.record import Record
+from vaultgraph.vault.note.state import StoredLink
 
 Row = tuple[str | int | None, ...]
 
@@ -78,10 +78,10 @@ def name_rows(record: Record) -> set[tuple[str, int]]:
     return {(name_key(name), rank) for name, rank in ranked if name}
 
 
-def link_rows(record: Record, directory: Directory) -> Iterator[Row]:
-    source = directory.node(record.id)
-    standing = standing_of(record, directory)
-    confirmed, rejections = standing.confirmed(directory), set(standing.rejections)
+def link_rows(record: Record, resolver: LinkResolver) -> Iterator[Row]:
+    source = resolver.node(record.id)
+    edits = link_edits_of(record, resolver)
+    confirmed, rejections = edits.confirmed(resolver), set(edits.rejections)
     file = record.state.sources[0] if record.state and record.state.sources else None
     seen: set[tuple[str, str | None]] = set()
 
@@ -90,7 +90,7 @@ def link_rows(record: Record, directory: Directory) -> Iterator[Row]:
         return root, path, link.place or None, link.quote or None
 
     for link in record.links:
-        target = directory.node(link.target)
+        target = resolver.node(link.target)
         pair = (link.relation, target)
         if target is None or target == source or pair in seen:
             continue
@@ -101,10 +101,10 @@ def link_rows(record: Record, directory: Directory) -> Iterator[Row]:
             verdict = "rejected" if link.rejection in rejections else ""
         if verdict != "rejected":
             seen.add(pair)
-        via = directory.resolve(confirmed[pair].target, record.path) if pair in confirmed else None
+        via = resolver.resolve(confirmed[pair].target, record.path) if pair in confirmed else None
         yield source, target, link.relation, *how, *receipt(link), verdict, via or link.target
-    for written, via in standing.theirs:
-        target = directory.node(via)
+    for written, via in edits.theirs:
+        target = resolver.node(via)
         if target and target != source and (written.relation, target) not in seen:
             seen.add((written.relation, target))
             place = f"L{written.line}" if written.line else None

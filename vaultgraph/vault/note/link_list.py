@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from vaultgraph.model import RANK
 from vaultgraph.text.markup import INLINE, as_link
-from vaultgraph.vault.escape import escape_inline, unescape
 from vaultgraph.vault.names import name_key
-from vaultgraph.vault.state import State, StoredLink
+from vaultgraph.vault.note.escape import escape_inline, unescape
+from vaultgraph.vault.note.state import State, StoredLink
 
 HEADING = "## Links\n"
 FOLD_ABOVE = 10

@@ -6,9 +6,9 @@ from typing import Literal
 import msgspec
 
 from vaultgraph.model import Origin, Provenance, SourceFile
-from vaultgraph.vault.frontmatter import BrokenNote, Property
 from vaultgraph.vault.names import digest
-from vaultgraph.vault.readings import Reading
+from vaultgraph.vault.note.frontmatter import BrokenNote, Property
+from vaultgraph.vault.note.model_readings import Reading
 
 MODEL_STEP = "model"
 

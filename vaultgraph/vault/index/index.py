@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.vault import database, disk, schema
+from vaultgraph.vault import disk
+from vaultgraph.vault.index import database, schema
 from vaultgraph.vault.layout import Layout
 
 if TYPE_CHECKING:
-    from vaultgraph.vault.directory import Directory
-    from vaultgraph.vault.index_change import Change
-    from vaultgraph.vault.record import Record
+    from vaultgraph.vault.index.resolver import LinkResolver
+    from vaultgraph.vault.index.transaction import Transaction
+    from vaultgraph.vault.note.record import Record
 
 
 def index_file(layout: Layout) -> Path:
@@ -33,13 +34,13 @@ def discard_if_damaged(layout: Layout, error: Exception) -> bool:
 
 
 class Index:
-    change: Change
+    change: Transaction
 
     def __init__(self, layout: Layout, db: sqlite3.Connection) -> None:
         self.layout, self.db = layout, db
         self.listing = disk.Listing()
         self.sources_inside = layout.sources_inside()
-        self._known: tuple[list[bytes], Directory] | None = None
+        self._known: tuple[list[bytes], LinkResolver] | None = None
 
     @classmethod
     def for_writing(cls, layout: Layout) -> Index:
@@ -87,11 +88,11 @@ class Index:
     @contextmanager
     def changing(self) -> Iterator[None]:
         """One transaction, during which `change` takes notes in and out."""
-        from vaultgraph.vault.index_change import Change
+        from vaultgraph.vault.index.transaction import Transaction
 
         self.db.execute("BEGIN IMMEDIATE")
         try:
-            self.change = Change(self)
+            self.change = Transaction(self)
             yield
             self.change.resolve()
             self.db.execute("COMMIT")
@@ -100,12 +101,12 @@ class Index:
             if self.db.in_transaction:
                 self.db.execute("ROLLBACK")
 
-    def directory(self) -> Directory:
+    def resolver(self) -> LinkResolver:
         """A directory of its own for the caller, who may add to it."""
-        return self.directory_of(self.cards()).copy()
+        return self.resolver_of(self.refs()).copy()
 
     def records(self) -> Iterator[Record]:
-        from vaultgraph.vault.record import decode_record
+        from vaultgraph.vault.note.record import decode_record
 
         found = self.db.execute(
             "SELECT record FROM notes CROSS JOIN records ON note = number ORDER BY path"
@@ -113,7 +114,7 @@ class Index:
         return (decode_record(record) for (record,) in found)
 
     def record(self, path: str) -> Record:
-        from vaultgraph.vault.record import decode_record
+        from vaultgraph.vault.note.record import decode_record
 
         query = "SELECT record FROM notes JOIN records ON note = number WHERE path = ?"
         return decode_record(self.db.execute(query, (path,)).fetchone()[0])
@@ -124,14 +125,14 @@ class Index:
             "SELECT path, problem FROM notes WHERE problem != '' ORDER BY path"
         ).fetchall()
 
-    def cards(self) -> list[bytes]:
-        return [card for (card,) in self.db.execute("SELECT card FROM notes ORDER BY path")]
+    def refs(self) -> list[bytes]:
+        return [ref for (ref,) in self.db.execute("SELECT card FROM notes ORDER BY path")]
 
-    def directory_of(self, cards: list[bytes]) -> Directory:
-        from vaultgraph.vault.directory import Directory, decode_card
+    def resolver_of(self, refs: list[bytes]) -> LinkResolver:
+        from vaultgraph.vault.index.resolver import LinkResolver, decode_ref
 
-        if self._known is None or self._known[0] != cards:
-            self._known = cards, Directory(map(decode_card, cards))
+        if self._known is None or self._known[0] != refs:
+            self._known = refs, LinkResolver(map(decode_ref, refs))
         return self._known[1]
 
     def _outdated(self) -> list[str]:

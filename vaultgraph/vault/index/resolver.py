@@ -9,7 +9,7 @@ import msgspec
 from vaultgraph.model import SHARED_KINDS
 from vaultgraph.text.normalize import fold
 from vaultgraph.vault.names import name_key
-from vaultgraph.vault.record import VIEW_KINDS, Record
+from vaultgraph.vault.note.record import VIEW_KINDS, Record
 
 _CONFLICT = re.compile(r"\.sync-conflict-\d|\(.*conflicted copy.*\)", re.IGNORECASE)
 
@@ -17,7 +17,7 @@ _CONFLICT = re.compile(r"\.sync-conflict-\d|\(.*conflicted copy.*\)", re.IGNOREC
 _DUPLICATE = re.compile(r" (?:\d+|\(\d+\)|(?:- )?\(?copy\b.*)", re.IGNORECASE)
 
 
-class Card(msgspec.Struct, frozen=True, gc=False, array_like=True):
+class NoteRef(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """The little of a note that other notes' links depend on."""
 
     path: str
@@ -29,7 +29,7 @@ class Card(msgspec.Struct, frozen=True, gc=False, array_like=True):
     # Vault paths of files that stand for it: its attachment, its source.
     files: tuple[str, ...] = ()
     # For a person, concept or reference: aliases that the user gave it.
-    claims: tuple[str, ...] = ()
+    user_aliases: tuple[str, ...] = ()
     # Where it lay at the last update.
     folder: str = ""
 
@@ -38,15 +38,15 @@ class Card(msgspec.Struct, frozen=True, gc=False, array_like=True):
         return self.path.rpartition("/")[2][:-3]
 
 
-decode_card = msgspec.msgpack.Decoder(Card).decode
+decode_ref = msgspec.msgpack.Decoder(NoteRef).decode
 
 
-def card_of(record: Record, sources_inside: Mapping[str, str]) -> Card:
+def ref_of(record: Record, sources_inside: Mapping[str, str]) -> NoteRef:
     state = record.state
     if state is None:
-        return Card(record.path, record.id, record.kind, record.title)
+        return NoteRef(record.path, record.id, record.kind, record.title)
     files = [sources_inside[s.root] + s.path for s in state.sources if s.root in sources_inside]
-    return Card(
+    return NoteRef(
         record.path,
         record.id,
         record.kind,
@@ -63,34 +63,34 @@ def lookup_key(target: str) -> str:
     return name_key(target).removesuffix(".md").rpartition("/")[2]
 
 
-class Directory:
-    def __init__(self, cards: Iterable[Card]) -> None:
-        self.cards: dict[str, Card] = {}
+class LinkResolver:
+    def __init__(self, refs: Iterable[NoteRef]) -> None:
+        self.refs: dict[str, NoteRef] = {}
         # Paths of notes that are left out, each with the path of the note that it copies.
         self.copies: dict[str, str] = {}
         # For each lookup key: (rank, path without `.md`, id). Current names outrank the rest.
         self.named: dict[str, tuple[tuple[int, str, str], ...]] = {}
-        for card in sorted(cards, key=_originals_first):
-            if card.id in self.cards:
-                self.copies[card.path] = self.cards[card.id].path
-            elif not card.names and _CONFLICT.search(card.name):
-                self.copies[card.path] = ""
+        for ref in sorted(refs, key=_originals_first):
+            if ref.id in self.refs:
+                self.copies[ref.path] = self.refs[ref.id].path
+            elif not ref.names and _CONFLICT.search(ref.name):
+                self.copies[ref.path] = ""
             else:
-                self.add(card)
+                self.add(ref)
         self.merged = self._merges()
 
-    def add(self, card: Card) -> None:
-        self.cards[card.id] = card
-        name = card.name
-        others = [(2, other) for other in (*card.names, *card.claims) if other != name]
-        for rank, path in [(0, card.path), *((1, file) for file in card.files), *others]:
+    def add(self, ref: NoteRef) -> None:
+        self.refs[ref.id] = ref
+        name = ref.name
+        others = [(2, other) for other in (*ref.names, *ref.user_aliases) if other != name]
+        for rank, path in [(0, ref.path), *((1, file) for file in ref.files), *others]:
             path = name_key(path).removesuffix(".md")
             key = path.rpartition("/")[2]
-            self.named[key] = (*self.named.get(key, ()), (rank, path, card.id))
+            self.named[key] = (*self.named.get(key, ()), (rank, path, ref.id))
 
-    def copy(self) -> "Directory":
-        other = Directory([])
-        other.cards, other.named = dict(self.cards), dict(self.named)
+    def copy(self) -> "LinkResolver":
+        other = LinkResolver([])
+        other.refs, other.named = dict(self.refs), dict(self.named)
         other.copies, other.merged = self.copies, self.merged
         return other
 
@@ -115,48 +115,46 @@ class Directory:
 
     def node(self, id: str | None) -> str | None:
         """The node that a note counts as: itself, the one it was merged into, or none."""
-        card = self.cards.get(id or "")
-        return (
-            None if card is None or card.kind in VIEW_KINDS else self.merged.get(card.id, card.id)
-        )
+        ref = self.refs.get(id or "")
+        return None if ref is None or ref.kind in VIEW_KINDS else self.merged.get(ref.id, ref.id)
 
     def link_name(self, id: str) -> str:
         """How to write a link to a note: its name, or its path if it has a namesake."""
-        card = self.cards[id]
-        name = card.name
+        ref = self.refs[id]
+        name = ref.name
         namesakes = self.named[name_key(name).removesuffix(".md")]
         shared = len(namesakes) > 1 and sum(rank < 2 for rank, _, _ in namesakes) > 1
-        return card.path[:-3] if shared else name
+        return ref.path[:-3] if shared else name
 
     def _merges(self) -> dict[str, str]:
         """A person, concept or reference whose name another took as an alias becomes that one."""
-        claimants = [card for card in self.cards.values() if card.claims]
+        claimants = [ref for ref in self.refs.values() if ref.user_aliases]
         if not claimants:
             return {}
         owners: dict[tuple[str, str], list[str]] = {}
-        for card in self.cards.values():
-            if card.kind in SHARED_KINDS:
-                for name in {fold(card.title), fold(card.name)} - {""}:
-                    owners.setdefault((card.kind, name), []).append(card.id)
+        for ref in self.refs.values():
+            if ref.kind in SHARED_KINDS:
+                for name in {fold(ref.title), fold(ref.name)} - {""}:
+                    owners.setdefault((ref.kind, name), []).append(ref.id)
         merged: dict[str, str] = {}
-        for card in sorted(claimants, key=lambda card: card.id):
-            for alias in card.claims:
-                for other in owners.get((card.kind, fold(alias)), ()):
-                    into = merged.get(card.id, card.id)
+        for ref in sorted(claimants, key=lambda ref: ref.id):
+            for alias in ref.user_aliases:
+                for other in owners.get((ref.kind, fold(alias)), ()):
+                    into = merged.get(ref.id, ref.id)
                     if other != into and other not in merged:
                         merged = {a: into if b == other else b for a, b in merged.items()}
                         merged[other] = into
         return merged
 
 
-def _originals_first(card: Card) -> tuple[int, bool, int, str]:
+def _originals_first(ref: NoteRef) -> tuple[int, bool, int, str]:
     """Of notes with one id, the original is the one that is most as the last update left it."""
-    folder, _, name = card.path[:-3].rpartition("/")
-    last = card.names[-1] if card.names else ""
+    folder, _, name = ref.path[:-3].rpartition("/")
+    last = ref.names[-1] if ref.names else ""
     if name == last:
         rank = 0
     elif _CONFLICT.search(name):
         rank = 3
     else:
         rank = 2 if name.startswith(last) and _DUPLICATE.fullmatch(name, len(last)) else 1
-    return rank, folder != card.folder, len(card.path), card.path
+    return rank, folder != ref.folder, len(ref.path), ref.path

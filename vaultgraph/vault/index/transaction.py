@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from vaultgraph.vault import rows
-from vaultgraph.vault.directory import Directory
-from vaultgraph.vault.entry import Entry, entry_of
-from vaultgraph.vault.note import Note, parse_note
-from vaultgraph.vault.record import VIEW_KINDS, decode_record
-from vaultgraph.vault.terms import searchable
+from vaultgraph.vault.index import rows
+from vaultgraph.vault.index.entry import IndexEntry, entry_of
+from vaultgraph.vault.index.resolver import LinkResolver
+from vaultgraph.vault.index.tokenize import searchable
+from vaultgraph.vault.note.note import Note, parse_note
+from vaultgraph.vault.note.record import VIEW_KINDS, decode_record
 
 if TYPE_CHECKING:
-    from vaultgraph.vault.index import Index
+    from vaultgraph.vault.index.index import Index
 
 _NOTES_AT_ONCE = 2000
 
 
-class Change:
+class Transaction:
     def __init__(self, index: "Index") -> None:
         self._index, self._db = index, index.db
-        self._before = index.cards()
+        self._before = index.refs()
         self._fresh: set[int] = set()  # the numbers of the notes that were put
 
     def put(self, path: str, stamp: str, note: Note) -> None:
@@ -40,7 +40,7 @@ class Change:
         pieces = zip(old, entry.passages, strict=True)
         self._insert("passages", [(row[0], number, entry.title, *piece) for row, piece in pieces])
 
-    def add(self, entries: Sequence[tuple[str, Entry]]) -> None:
+    def add(self, entries: Sequence[tuple[str, IndexEntry]]) -> None:
         """Take in notes that the index does not hold yet, each with its stamp."""
         number, passage = self._db.execute(
             "SELECT (SELECT coalesce(max(number), 0) FROM notes),"
@@ -52,7 +52,7 @@ class Change:
             self._index.listing.notes[it.path] = stamp
             self._fresh.add(number)
             tables["notes"].append(
-                (number, it.path, stamp, it.id, None, it.problem, it.card, it.wants)
+                (number, it.path, stamp, it.id, None, it.problem, it.ref, it.wants)
             )
             tables["records"].append((number, it.record))
             tables["members"] += [(number, *row) for row in it.members]
@@ -116,32 +116,32 @@ class Change:
             self.put(path, stamp, note)
 
     def resolve(self) -> None:
-        cards = self._index.cards()
-        if cards == self._before and not self._fresh:
+        refs = self._index.refs()
+        if refs == self._before and not self._fresh:
             return
         stale = set(self._fresh)
-        moved = cards != self._before and len(stale) < len(cards)
-        before = self._index.directory_of(self._before) if moved else None
-        directory = self._index.directory_of(cards)
+        moved = refs != self._before and len(stale) < len(refs)
+        before = self._index.resolver_of(self._before) if moved else None
+        resolver = self._index.resolver_of(refs)
         if before:
-            touched = self._touched_by(before, directory)
+            touched = self._touched_by(before, resolver)
             for table in ("all_nodes", "all_links"):
                 self._db.executemany(f"DELETE FROM {table} WHERE note = ?", zip(touched))
             stale.update(touched)
         ordered = sorted(stale)
         for start in range(0, len(ordered), _NOTES_AT_ONCE):
-            self._link(ordered[start : start + _NOTES_AT_ONCE], directory)
+            self._link(ordered[start : start + _NOTES_AT_ONCE], resolver)
 
-    def _link(self, numbers: list[int], directory: Directory) -> None:
+    def _link(self, numbers: list[int], resolver: LinkResolver) -> None:
         states: list[rows.Row] = []
         nodes: list[rows.Row] = []
         links: list[rows.Row] = []
         query = "SELECT note, record FROM records WHERE note IN (SELECT value FROM json_each(?))"
         for number, stored in self._db.execute(query, (str(numbers),)).fetchall():
             record = decode_record(stored)
-            original = directory.copies.get(record.path)
+            original = resolver.copies.get(record.path)
             is_view = record.kind in VIEW_KINDS
-            node = record.id if is_view and record.edited else directory.node(record.id)
+            node = record.id if is_view and record.edited else resolver.node(record.id)
             node = node if original is None else None
             copied = f"it is a copy of {original}" if original else "it is a sync conflict copy"
             copied += "; move what you want to keep into the original, and delete this one"
@@ -149,7 +149,7 @@ class Change:
             if node == record.id:
                 nodes.append((number, *rows.node_row(record)))
             if node and not is_view:
-                links += ((number, *row) for row in rows.link_rows(record, directory))
+                links += ((number, *row) for row in rows.link_rows(record, resolver))
         self._db.executemany("UPDATE notes SET node = ?, problem = ? WHERE number = ?", states)
         self._insert("all_nodes", nodes)
         self._insert("all_links", links)
@@ -159,12 +159,12 @@ class Change:
             marks = ", ".join("?" * len(values[0]))
             self._db.executemany(f"INSERT INTO {table} VALUES ({marks})", values)
 
-    def _touched_by(self, before: Directory, after: Directory) -> list[int]:
+    def _touched_by(self, before: LinkResolver, after: LinkResolver) -> list[int]:
         """Unchanged notes whose links, or whose own standing, other notes have changed."""
-        ids = _differing(before.cards, after.cards) | _differing(before.merged, after.merged)
+        ids = _differing(before.refs, after.refs) | _differing(before.merged, after.merged)
         keys = ids | _differing(before.named, after.named)
         paths = _differing(before.copies, after.copies)
-        paths |= {after.cards[id].path for id in ids if id in after.cards}
+        paths |= {after.refs[id].path for id in ids if id in after.refs}
         return [
             number
             for number, path, wants in self._db.execute("SELECT number, path, wants FROM notes")

@@ -1,0 +1,1 @@
+"""The SQLite index, which is made from the notes alone."""

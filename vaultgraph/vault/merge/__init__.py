@@ -1,0 +1,1 @@
+"""Updates existing notes without losing the user's edits."""

@@ -1,0 +1,1 @@
+"""The note format: how a note is parsed and rendered."""
