@@ -6,8 +6,11 @@ from contextlib import suppress
 import msgspec
 
 from vaultgraph.errors import Unreadable, Unsupported
-from vaultgraph.extract import delimited, markdown, notes, tweets
+from vaultgraph.extract import csv_table
+from vaultgraph.extract.markdown import document
+from vaultgraph.extract.markdown import reader as markdown
 from vaultgraph.extract.options import Options
+from vaultgraph.extract.tweets import reader as tweets
 from vaultgraph.facts import Facts
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.references import entry_quote, looks_like_reference, parse_reference
@@ -32,13 +35,13 @@ def _read(extract, data, dialect=""):
 
 def read_tweets(data):
     _read(tweets.extract, data, "json")
-    _read(delimited.extract, data)
+    _read(csv_table.extract, data)
     if b"/status" in data:
-        _read(notes.extract, data)
+        _read(markdown.extract, data)
 
 
 def read_markdown(data):
-    _read(markdown.extract, data)
+    _read(document.extract, data)
 
 
 def read_reference(data):

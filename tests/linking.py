@@ -2,14 +2,16 @@
 
 import hashlib
 
-from vaultgraph.extract import bibtex, html, markdown, plain
+from vaultgraph.extract import bibtex, plain_text
+from vaultgraph.extract.html import reader as html
+from vaultgraph.extract.markdown import document
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, Block, Facts, Item
 from vaultgraph.link.assemble import assemble
 from vaultgraph.link.drafts import Source
 from vaultgraph.model import SourceFile
 
-_READERS = {"md": markdown, "html": html, "bib": bibtex, "txt": plain}
+_READERS = {"md": document, "html": html, "bib": bibtex, "txt": plain_text}
 
 
 def drafts_of(files):

@@ -5,7 +5,7 @@ import textwrap
 import pymupdf
 
 from vaultgraph.extract.options import Options
-from vaultgraph.extract.pdf import extract
+from vaultgraph.extract.pdf.reader import extract
 
 FONTS = {"roman": "tiro", "bold": "tibo", "italic": "tiit", "mono": "cour"}
 FILLER = (

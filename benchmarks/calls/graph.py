@@ -10,8 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.extract import code
-from vaultgraph.extract.code import config
+from vaultgraph.extract.code import config, reader
 from vaultgraph.extract.code.languages import language_of
 from vaultgraph.extract.options import Options
 from vaultgraph.link.assemble import assemble
@@ -25,7 +24,7 @@ def read(root: Path) -> list[Source]:
     for path in sorted(root.rglob("*")):
         language = language_of(path.name)
         if path.is_file() and (language or config.is_config(path.name)):
-            extract = code.extract if language else config.extract
+            extract = reader.extract if language else config.extract
             try:
                 facts = extract(path.read_bytes(), Options(dialect=language or ""))
             except VaultgraphError as error:

@@ -3,8 +3,7 @@ from textwrap import dedent
 import msgspec
 import pytest
 
-from vaultgraph.extract import code
-from vaultgraph.extract.code import config
+from vaultgraph.extract.code import config, reader
 from vaultgraph.extract.code.languages import language_of
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Block, Facts, Item
@@ -19,7 +18,7 @@ def facts_of(path, text):
     name, text = path.rpartition("/")[2], dedent(text).lstrip("\n")
     if name.endswith(".md"):
         return Facts((Item("document", text=(Block("markdown", text, "L1"),)),))
-    extract = config.extract if config.is_config(name) else code.extract
+    extract = config.extract if config.is_config(name) else reader.extract
     facts = extract(text.encode(), Options(dialect=language_of(name) or ""))
     return msgspec.msgpack.decode(msgspec.msgpack.encode(facts), type=Facts)  # as the cache does
 

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vaultgraph.errors import Unreadable, Unsupported
-from vaultgraph.extract.code import config, extract
+from vaultgraph.extract.code import config
 from vaultgraph.extract.code.languages import LANGUAGES
+from vaultgraph.extract.code.reader import extract
 from vaultgraph.extract.options import Options
 
 SOURCE = '''\

@@ -1,6 +1,6 @@
 import pytest
 
-from vaultgraph.extract.generated import generated_reason
+from vaultgraph.extract.code.generated import generated_reason
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from vaultgraph.errors import Unsupported
-from vaultgraph.extract.html import extract
+from vaultgraph.extract.html.reader import extract
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vaultgraph.extract.markdown import extract
+from vaultgraph.extract.markdown.document import extract
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, Block, Ref
 from vaultgraph.text.normalize import clean

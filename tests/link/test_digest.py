@@ -4,10 +4,10 @@ import msgspec
 import pytest
 from linking import drafts_of, paper, path_of
 
-from vaultgraph.extract.enrich import enrich
 from vaultgraph.facts import Facts, Ref
 from vaultgraph.facts.digest import Digest
 from vaultgraph.link.citations import link_citations
+from vaultgraph.text.digest import with_digests
 
 ENTRY = "[2] K. Gödel. Über formal unentscheidbare Sätze. Monatshefte, 1931."
 REFS = (Ref("links_to", "x"), Ref("cites", quote="[1] Ibid."), Ref("cites", "", "p9", ENTRY))
@@ -16,7 +16,7 @@ CITED = paper("Über formal unentscheidbare Sätze", ["Kurt Gödel"], 1931)
 
 
 def cached(item):
-    encoded = msgspec.msgpack.encode(enrich(Facts((item,))))
+    encoded = msgspec.msgpack.encode(with_digests(Facts((item,))))
     return msgspec.msgpack.decode(encoded, type=Facts).items[0]
 
 

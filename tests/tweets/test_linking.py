@@ -1,7 +1,7 @@
 import json
 
 from vaultgraph.extract.options import Options
-from vaultgraph.extract.tweets import extract
+from vaultgraph.extract.tweets.reader import extract
 from vaultgraph.facts import Author, Block, Facts, Item
 from vaultgraph.link.assemble import assemble
 from vaultgraph.link.drafts import Source

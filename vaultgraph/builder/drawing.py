@@ -16,7 +16,7 @@ from vaultgraph.builder.inventory import Found, Inventory
 from vaultgraph.builder.pool import core_count, run_jobs
 from vaultgraph.builder.progress import Progress, Tally
 from vaultgraph.builder.worker import Job
-from vaultgraph.extract.cuts import Cut, drawing_reader
+from vaultgraph.extract.crop_request import CropRequest, drawing_reader
 from vaultgraph.facts import Facts
 from vaultgraph.model import SourceFile
 from vaultgraph.vault import disk
@@ -34,7 +34,7 @@ class _Order:
 
     found: Found
     stem: str  # of its crops' names
-    cuts: dict[str, Cut]  # by the vault path of each picture
+    cuts: dict[str, CropRequest]  # by the vault path of each picture
     is_current: bool  # those that exist were drawn from the file as it is now
 
 
@@ -104,9 +104,11 @@ def _orders(
         facts, cuts = cache.facts(found.key), {}
         if facts.converted:
             name = state.attachment
-            cuts[by_name.get(name, f"{prefix}{ATTACHMENTS}/{name}")] = Cut(1)
+            cuts[by_name.get(name, f"{prefix}{ATTACHMENTS}/{name}")] = CropRequest(1)
         for block, name in crop_names(stem, facts.items[0].text).items():
-            cuts[by_name.get(name, f"{prefix}{CROPS}/{name}")] = Cut(page_of(block), block.area)
+            cuts[by_name.get(name, f"{prefix}{CROPS}/{name}")] = CropRequest(
+                page_of(block), block.area
+            )
         yield _Order(found, stem, cuts, key == found.key)
 
 

@@ -43,7 +43,7 @@ def prepare(file: Picture) -> list[Encoded]:
     """Typed by what the bytes are, whatever the file is called."""
     from PIL import Image
 
-    from vaultgraph.extract import picture_pixels
+    from vaultgraph.extract.image import pixels
 
     try:
         data = Path(file.path).read_bytes()
@@ -51,8 +51,8 @@ def prepare(file: Picture) -> list[Encoded]:
         raise Unreadable(error.strerror or str(error)) from error
     if hashlib.sha256(data).hexdigest() != file.sha256:  # these are not the screened pixels
         raise Unreadable("it has changed since the build")
-    picture = picture_pixels.load(data, for_reading=True)
-    whole, encoded = picture_pixels.opaque(picture.image), []
+    picture = pixels.load(data, for_reading=True)
+    whole, encoded = pixels.opaque(picture.image), []
     count, long = strips_for(picture.width, picture.height), max(whole.size)
     for number in range(count):
         start = max(0, int(long * (number - _OVERLAP) / count))

@@ -121,7 +121,7 @@ def _authors(written: str) -> tuple[Author, ...]:
 
 def _from_latex(text: str) -> str:
     if "\\" in text or "$" in text:
-        from vaultgraph.extract.latex_symbols import converter  # slow to import
+        from vaultgraph.extract.latex.symbols import converter  # slow to import
 
         # A bare % or & in a field is meant literally.
         latex = re.sub(r"\\href\{[^{}]*\}", "", re.sub(r"(?<!\\)[%&]", r"\\\g<0>", text))

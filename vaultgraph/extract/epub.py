@@ -8,14 +8,14 @@ from urllib.parse import unquote
 from msgspec import structs
 
 from vaultgraph.errors import Unreadable, Unsupported
+from vaultgraph.extract.archive.images import ArchiveImages
+from vaultgraph.extract.archive.zip_file import ZipArchive
 from vaultgraph.extract.bylines import date_properties, split_names
 from vaultgraph.extract.decoding import decode
-from vaultgraph.extract.gallery import Gallery
-from vaultgraph.extract.html_blocks import Renderer
-from vaultgraph.extract.html_inline import Inline
-from vaultgraph.extract.html_tree import Element, check_nesting, parse, text_of, tidy
+from vaultgraph.extract.html.blocks import Renderer
+from vaultgraph.extract.html.inline import Inline
+from vaultgraph.extract.html.tree import Element, check_nesting, parse, text_of, tidy
 from vaultgraph.extract.options import Options
-from vaultgraph.extract.package import Package
 from vaultgraph.extract.safe_xml import declared_encoding, named, parse_xml
 from vaultgraph.facts import Author, Block, Facts, Item
 from vaultgraph.limits import Limits
@@ -30,22 +30,22 @@ _LONGEST_ENTRY = 100  # on average; a book's notes may be links too
 _FURNITURE = "//nav | //*[@*[name() = 'epub:type'] = 'pagebreak' and string-length() < 9]"
 
 
-def read(package: Package, options: Options) -> Facts:
+def read(archive: ZipArchive, options: Options) -> Facts:
     limits = options.limits
-    container, _ = parse_xml(package.read("META-INF/container.xml"), limits)
+    container, _ = parse_xml(archive.read("META-INF/container.xml"), limits)
     path = next((root.get("full-path", "") for root in named(container, "rootfile")), "")
-    book, _ = parse_xml(package.read(path), limits)
+    book, _ = parse_xml(archive.read(path), limits)
     chapters = _reading_order(book, posixpath.dirname(path))
     limits.check("pages", len(chapters), f"it has {len(chapters):,} chapters")
-    if not _encrypted(package, limits).isdisjoint(chapters):
+    if not _encrypted(archive, limits).isdisjoint(chapters):
         raise Unreadable("it is copy-protected (DRM)")
-    present = [name for name in chapters if name in package.names]
-    package.measure(present)
-    gallery = Gallery(package)
+    present = [name for name in chapters if name in archive.names]
+    archive.measure(present)
+    images = ArchiveImages(archive)
     blocks = [
         structs.replace(block, place=f"p{number}")
         for number, name in enumerate(present, 1)
-        for block in _chapter(package.read(name), posixpath.dirname(name), gallery, limits)
+        for block in _chapter(archive.read(name), posixpath.dirname(name), images, limits)
     ]
     if not blocks:
         raise Unsupported("the book has no text")
@@ -68,15 +68,15 @@ def _member(folder: str, address: str) -> str:
     return posixpath.normpath(posixpath.join(folder, unquote(address)))
 
 
-def _encrypted(package: Package, limits: Limits) -> set[str]:
+def _encrypted(archive: ZipArchive, limits: Limits) -> set[str]:
     """Books without copy protection list their fonts here too."""
-    if "META-INF/encryption.xml" not in package.names:
+    if "META-INF/encryption.xml" not in archive.names:
         return set()
-    root, _ = parse_xml(package.read("META-INF/encryption.xml"), limits)
+    root, _ = parse_xml(archive.read("META-INF/encryption.xml"), limits)
     return {unquote(entry.get("URI", "")) for entry in named(root, "CipherReference")}
 
 
-def _chapter(data: bytes, folder: str, gallery: Gallery, limits: Limits) -> list[Block]:
+def _chapter(data: bytes, folder: str, images: ArchiveImages, limits: Limits) -> list[Block]:
     html = decode(data, declared_encoding(data))
     root = parse(_SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", html))
     if root is None or root.find("body") is None:
@@ -87,7 +87,7 @@ def _chapter(data: bytes, folder: str, gallery: Gallery, limits: Limits) -> list
     for mark in root.xpath("//a[@*[name() = 'epub:type'] = 'noteref']"):
         mark.tag = "sup"
     _drop_contents(root.body)
-    gallery.hang(root.body, lambda address: _member(folder, address))
+    images.hang(root.body, lambda address: _member(folder, address))
     tidy(root)
     return Renderer(Inline(web_only=True)).render(root.body)
 

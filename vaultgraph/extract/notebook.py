@@ -9,8 +9,8 @@ from msgspec import structs
 
 from vaultgraph.errors import Unreadable, Unsupported
 from vaultgraph.extract.decoding import decode
-from vaultgraph.extract.markdown import title_of
-from vaultgraph.extract.markdown_blocks import body_blocks
+from vaultgraph.extract.markdown.blocks import body_blocks
+from vaultgraph.extract.markdown.document import title_of
 from vaultgraph.extract.nesting import check_json
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, Block, Facts, Item

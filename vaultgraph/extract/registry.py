@@ -37,15 +37,15 @@ class Format:
 
 
 FORMATS = {
-    "pdf": Format("pdf", 1, ".pdf", rb"%PDF-\d"),
+    "pdf": Format("pdf.reader", 1, ".pdf", rb"%PDF-\d"),
     "picture": Format(
-        "picture",
+        "image.reader",
         1,
         ".png .jpg .jpeg .jfif .gif .webp .bmp .tif .tiff .heic .heif",
         rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:he[iv][cxms]|m[is]f1)",
     ),
     "media": Format(
-        "media",
+        "audio_video",
         1,
         ".mp3 .m4a .m4b .wav .flac .ogg .oga .opus .aac .aif .aiff .wma .amr .caf"
         " .mp4 .m4v .mov .mkv .webm .avi .wmv .ogv .flv .mpg .mpeg .3gp",
@@ -54,7 +54,7 @@ FORMATS = {
         streamed=True,
     ),
     "zip": Format(
-        "zipped",
+        "archive.reader",
         4,
         ".docx .docm .dotx .pptx .pptm .ppsx .potx .xlsx .xlsm .xltx .epub .zip .odt .odp .ods",
         # Most zip files of other names are programs and backups, and are not worth opening.
@@ -63,27 +63,32 @@ FORMATS = {
         streamed=True,
     ),
     "legacy": Format(
-        "office_legacy", 1, ".doc .ppt .pps .xls .rtf", opening=rb"\xd0\xcf\x11\xe0|\{\\rtf"
+        "office.legacy", 1, ".doc .ppt .pps .xls .rtf", opening=rb"\xd0\xcf\x11\xe0|\{\\rtf"
     ),
-    "archive": Format("tweets", 1, "", rb"(?:\xef\xbb\xbf)?\s*window\.YTD\.", "archive"),
+    "archive": Format("tweets.reader", 1, "", rb"(?:\xef\xbb\xbf)?\s*window\.YTD\.", "archive"),
     "notebook": Format("notebook", 2, ".ipynb", opening=rb'\{\s*"(?:cells|nbformat)"'),
     "json": Format(
-        "tweets",
+        "tweets.reader",
         1,
         ".json .jsonl .ndjson",
         dialect="json",
         opening=rb'\[?\s*\{\s*".*(?<=")(?:full_text|id_str|tweet_?id|edit_history_tweet_ids)"',
     ),
-    "csv": Format("delimited", 2, ".csv .tsv"),
-    "markdown": Format("notes", 1, ".md .markdown .mdown .mkd .mdx"),
-    "text": Format("plain", 1, ".txt .text"),
+    "csv": Format("csv_table", 2, ".csv .tsv"),
+    "markdown": Format("markdown.reader", 1, ".md .markdown .mdown .mkd .mdx"),
+    "text": Format("plain_text", 1, ".txt .text"),
     "svg": Format("svg", 2, ".svg", opening=_PROLOGUE + rb"<(?:!DOCTYPE )?svg\b"),
     "html": Format(
-        "html", 2, ".html .htm .xhtml", opening=_PROLOGUE + rb"(?i:<(?:!doctype )?html\b|<head>)"
+        "html.reader",
+        2,
+        ".html .htm .xhtml",
+        opening=_PROLOGUE + rb"(?i:<(?:!doctype )?html\b|<head>)",
     ),
     "bibtex": Format("bibtex", 2, ".bib .bibtex", opening=_REMARKS + rb"@[a-zA-Z]+\{[^\s,]+,"),
-    "latex": Format("latex", 2, ".tex .ltx .latex .bbl", opening=_REMARKS + rb"\\documentclass"),
-    "rst": Format("rst", 2, ".rst .rest"),
+    "latex": Format(
+        "latex.reader", 2, ".tex .ltx .latex .bbl", opening=_REMARKS + rb"\\documentclass"
+    ),
+    "rst": Format("rst.reader", 2, ".rst .rest"),
     "subtitles": Format(
         "subtitles",
         1,
@@ -91,7 +96,7 @@ FORMATS = {
         opening=rb"WEBVTT|\d+\s+\d\d:\d\d:\d\d[,.]\d+ -->|\[Script Info\]",
     ),
     "shortcut": Format("shortcut", 1, ".url .webloc", opening=rb"\[InternetShortcut\]"),
-    "code": Format("code", 1),
+    "code": Format("code.reader", 1),
     "config": Format("code.config", 1),
 }
 _BY_SUFFIX = {suffix: name for name, row in FORMATS.items() for suffix in row.suffixes.split()}
@@ -151,7 +156,7 @@ def is_code(reader: str) -> bool:
 
 def lack(reader: str) -> str:
     """What the user must do before the slow pass can finish such a file. Empty if nothing."""
-    return import_module("vaultgraph.extract.speech").lack() if reader == "media" else ""
+    return import_module("vaultgraph.extract.speech.whisper").lack() if reader == "media" else ""
 
 
 def version_of(reader: str) -> int:
@@ -169,9 +174,9 @@ def check_size(reader: str, size: int, limits: Limits) -> None:
 
 def read(reader: str, content: bytes | BinaryIO, ocr: bool, limits: Limits) -> Facts:
     """`content` is a file's bytes, or the file itself."""
-    from vaultgraph.extract.enrich import enrich
-    from vaultgraph.extract.generated import generated_reason
+    from vaultgraph.extract.code.generated import generated_reason
     from vaultgraph.extract.masking import mask_facts
+    from vaultgraph.text.digest import with_digests
 
     name, _, dialect = reader.partition(":")
     row = FORMATS[name]
@@ -185,4 +190,4 @@ def read(reader: str, content: bytes | BinaryIO, ocr: bool, limits: Limits) -> F
         raise Unsupported(reason)
     extractor = import_module(f"vaultgraph.extract.{row.module}")
     options = Options(ocr, dialect or row.dialect, limits)
-    return enrich(mask_facts(extractor.extract(file if row.streamed else data, options)))
+    return with_digests(mask_facts(extractor.extract(file if row.streamed else data, options)))

@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.decoding import decode
-from vaultgraph.extract.html_tree import Element
+from vaultgraph.extract.html.tree import Element
 from vaultgraph.extract.nesting import check_depth, tree_depth
 from vaultgraph.limits import Limits
 

@@ -8,7 +8,7 @@ from html import unescape
 from vaultgraph.errors import Unreadable, Unsupported
 from vaultgraph.extract.decoding import decode
 from vaultgraph.extract.options import Options
-from vaultgraph.extract.transcript import Cue, clock, paragraphs_of
+from vaultgraph.extract.speech.transcript import Cue, clock, paragraphs_of
 from vaultgraph.facts import Facts, Item
 
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)? ([^<>]+)>")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vaultgraph.errors import Unreadable
-from vaultgraph.extract.html_tree import Element
+from vaultgraph.extract.html.tree import Element
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.safe_xml import declared_encoding, local_name, named, parse_xml
 from vaultgraph.facts import Block, Facts, Item

@@ -81,7 +81,7 @@ class Item:
     summary: tuple[Block, ...] = ()
     text: tuple[Block, ...] = ()
     refs: tuple[Ref, ...] = ()
-    # Of papers and documents. Extractors leave it out: `extract.enrich` adds it.
+    # Of papers and documents. Extractors leave it out: `text.digest` adds it.
     digest: Digest | None = None
 
 

@@ -1,6 +1,11 @@
-"""The part of linking that needs one item alone, so that it is done once and cached."""
+"""The part of linking that needs one item alone, so that it is done once and cached.
 
-from vaultgraph.facts import Item
+A change to it therefore needs new versions in `extract.registry.FORMATS`.
+"""
+
+from dataclasses import replace
+
+from vaultgraph.facts import Facts, Item
 from vaultgraph.facts.digest import Digest
 
 DIGESTED_KINDS = frozenset({"paper", "document", "media"})
@@ -21,3 +26,11 @@ def digest_of(item: Item) -> Digest:
     people = [author.name for author in item.authors]
     people += (name for work in cited for name in work.authors)
     return Digest(terms_of(item, people), cited, entries_of(item))
+
+
+def with_digests(facts: Facts) -> Facts:
+    items = (
+        replace(item, digest=digest_of(item)) if item.kind in DIGESTED_KINDS else item
+        for item in facts.items
+    )
+    return replace(facts, items=tuple(items))

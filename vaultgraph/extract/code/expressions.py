@@ -21,7 +21,7 @@ _OPERATORS = frozenset({"or", "||", "??", "?:", "||=", "if", "?", "=", ":=", "as
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-class Reader:
+class ExpressionReader:
     def __init__(self, source: bytes, language: Language) -> None:
         self._source = source
         self._separators = language.separators

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from vaultgraph.extract.code.expressions import Reader
+from vaultgraph.extract.code.expressions import ExpressionReader
 from vaultgraph.extract.code.grammar import Match, Matches, Settings
 from vaultgraph.facts.code import EVERYTHING, IMPORT, Chain
 
@@ -25,7 +25,7 @@ class Import(NamedTuple):
     value: Chain
 
 
-def imports_in(matches: Matches, reader: Reader) -> Iterator[Import]:
+def imports_in(matches: Matches, reader: ExpressionReader) -> Iterator[Import]:
     for node, match, settings in matches["import"]:
         yield _plain(node, match, settings, reader)
     for node, match, settings in matches["import.tree"]:
@@ -38,7 +38,7 @@ def imports_in(matches: Matches, reader: Reader) -> Iterator[Import]:
             yield Import(node, target, name, target)
 
 
-def _plain(node: Node, match: Match, settings: Settings, reader: Reader) -> Import:
+def _plain(node: Node, match: Match, settings: Settings, reader: ExpressionReader) -> Import:
     written = _COMPUTED_FOLDER.sub("./", reader.text(node)).strip("\"'`")
     module = (settings.get("before") or "") + written
     target: Chain = (IMPORT + module,)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from vaultgraph.extract.code.annotations import type_name
-from vaultgraph.extract.code.expressions import MOST_VALUES, Reader
+from vaultgraph.extract.code.expressions import MOST_VALUES, ExpressionReader
 from vaultgraph.extract.code.grammar import Match, Matches
 from vaultgraph.extract.code.imports import imports_in
 from vaultgraph.extract.code.items import Items
@@ -38,7 +38,7 @@ class Names:
         self,
         language: Language,
         matches: Matches,
-        reader: Reader,
+        reader: ExpressionReader,
         outline: Outline,
         items: Items,
     ) -> None:

@@ -9,7 +9,7 @@ from typing import Literal
 from tree_sitter import Node
 
 from vaultgraph.extract.code.annotations import type_name
-from vaultgraph.extract.code.expressions import Reader
+from vaultgraph.extract.code.expressions import ExpressionReader
 from vaultgraph.extract.code.grammar import Match, Matches
 from vaultgraph.facts.code import FILE, Chain, DefinitionKind
 
@@ -69,7 +69,7 @@ class Partition:
 
 
 class Outline:
-    def __init__(self, matches: Matches, reader: Reader, length: int) -> None:
+    def __init__(self, matches: Matches, reader: ExpressionReader, length: int) -> None:
         self.file = Region("file", 0, length)
         self.definitions: list[Region] = []
         self._reader = reader

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from vaultgraph.extract.code.expressions import MOST_VALUES, Reader
+from vaultgraph.extract.code.expressions import MOST_VALUES, ExpressionReader
 from vaultgraph.extract.code.grammar import Match
 from vaultgraph.extract.code.languages import Language
 from vaultgraph.extract.code.outline import TYPES, Region
@@ -31,7 +31,7 @@ class Variable:
 
 
 class Variables:
-    def __init__(self, reader: Reader, language: Language) -> None:
+    def __init__(self, reader: ExpressionReader, language: Language) -> None:
         self._reader = reader
         self._language = language
         self._names: dict[str, dict[Region, list[Variable]]] = {}

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from vaultgraph.extract.pdf.layout import SEPARATOR, Body, Box, Line, Page
+from vaultgraph.extract.pdf.layout import SEPARATOR, BodyStyle, Box, Line, PdfPage
 
 # What may hang in the margin before a line: a section number, a bullet, a reference's label.
 _LABEL = re.compile(
@@ -12,7 +12,7 @@ _LABEL = re.compile(
 )
 
 
-def body_style(pages: list[Page]) -> Body:
+def body_style(pages: list[PdfPage]) -> BodyStyle:
     sizes: dict[float, int] = defaultdict(int)
     fonts: dict[str, int] = defaultdict(int)
     # Reference lists and appendices in small print can outweigh the text, so favour early pages.
@@ -26,7 +26,7 @@ def body_style(pages: list[Page]) -> Body:
             sizes[round(line.size * 2) / 2] += votes
             fonts[line.font] += votes
     if not sizes:
-        return Body(10, 12, "")
+        return BodyStyle(10, 12, "")
     size, most = max(sizes.items(), key=lambda pair: pair[1])
     # So can footnotes.
     size = max(s for s, n in sizes.items() if n >= 0.6 * most and s <= 1.3 * size)
@@ -39,10 +39,10 @@ def body_style(pages: list[Page]) -> Body:
         and size < below.base - above.base < 2.6 * size
     )
     leading = steps.most_common(1)[0][0] if steps.total() > 2 else 1.35 * size
-    return Body(size, leading, max(fonts, key=fonts.__getitem__))
+    return BodyStyle(size, leading, max(fonts, key=fonts.__getitem__))
 
 
-def join_pieces(page: Page) -> None:
+def join_pieces(page: PdfPage) -> None:
     """Rejoin lines that wide spaces, fractions or hanging labels broke up."""
     starts = _edges([line.x0 for line in page.lines if len(line.text) > 15])
     ends = _edges([line.x1 for line in page.lines if len(line.text) > 30])
@@ -59,7 +59,7 @@ def join_pieces(page: Page) -> None:
     page.lines = lines
 
 
-def settle_sizes(page: Page) -> None:
+def settle_sizes(page: PdfPage) -> None:
     """Code, an address or a run-in heading may fill most of a line, in a size of its own."""
     lines = page.lines
     for index, line in enumerate(lines):
@@ -80,7 +80,7 @@ def settle_sizes(page: Page) -> None:
             line.size = size
 
 
-def boxes_of(page: Page, body: Body) -> list[Box]:
+def boxes_of(page: PdfPage, body: BodyStyle) -> list[Box]:
     boxes: list[Box] = []
     near: list[Box] = []
     for line in sorted(page.lines, key=lambda line: (round(line.base), line.x0)):
@@ -202,7 +202,7 @@ def _append(line: Line, piece: Line) -> None:
     line.x1 = max(line.x1, piece.x1)
 
 
-def _stacks(box: Box, line: Line, body: Body) -> bool:
+def _stacks(box: Box, line: Line, body: BodyStyle) -> bool:
     last = box.lines[-1]
     if last.turned or line.turned:
         return False

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vaultgraph.extract.pdf.floats import Sheet
-from vaultgraph.extract.pdf.layout import Line, Paragraph
+from vaultgraph.extract.pdf.figures_tables import Sheet
+from vaultgraph.extract.pdf.layout import Line, PdfParagraph
 from vaultgraph.extract.pdf.regions import Rect, around, rect_of
 
 RELATION = re.compile("[=≤≥≈∈←→∑∏∫∝∼≡⇒⇔⊂⊆≃≅≠<>]")
@@ -17,7 +17,7 @@ _SHORTEST = 16  # characters; anything less reads well enough as text
 
 @dataclass(frozen=True, slots=True)
 class Equation:
-    paragraph: Paragraph
+    paragraph: PdfParagraph
     area: Rect
     numbered: bool
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from vaultgraph.extract.pdf.layout import Body, Line, Paragraph
+from vaultgraph.extract.pdf.layout import BodyStyle, Line, PdfParagraph
 from vaultgraph.extract.pdf.paragraphs import wordiness
 from vaultgraph.text.normalize import fold
 
@@ -46,7 +46,7 @@ def name_of(heading: str) -> str:
     return fold(name.partition(" (")[0] if name.endswith(")") else name)
 
 
-def find_headings(paragraphs: list[Paragraph], body: Body, outline: dict[str, int]) -> None:
+def find_headings(paragraphs: list[PdfParagraph], body: BodyStyle, outline: dict[str, int]) -> None:
     """Mark the headings. `outline` gives the level of each name in the PDF's bookmarks."""
     candidates = [
         (paragraph, paragraphs[index + 1 : index + 2])
@@ -79,7 +79,9 @@ def find_headings(paragraphs: list[Paragraph], body: Body, outline: dict[str, in
             paragraph.role = "prose"
 
 
-def _find_unnumbered_likes(candidates: list[tuple[Paragraph, list[Paragraph]]], body: Body) -> None:
+def _find_unnumbered_likes(
+    candidates: list[tuple[PdfParagraph, list[PdfParagraph]]], body: BodyStyle
+) -> None:
     """Bold lines set like a known heading: as large and in line with it, or centred as it is."""
     known: dict[tuple[str, int], list[Line]] = {}
     bold = [pair for pair in candidates if pair[0].lines[0].bold and len(pair[0].lines) == 1]
@@ -103,7 +105,7 @@ def _find_unnumbered_likes(candidates: list[tuple[Paragraph, list[Paragraph]]], 
             paragraph.role = "heading"
 
 
-def _drop_contents(paragraphs: list[Paragraph]) -> None:
+def _drop_contents(paragraphs: list[PdfParagraph]) -> None:
     """A line of a table of contents has a page number beside it, or comes again as a heading."""
     opening = (i for i, p in enumerate(paragraphs[:300]) if len(p.lines[0].text) < 25)
     start = next((i for i in opening if fold(paragraphs[i].lines[0].text) in _CONTENTS), None)
@@ -120,7 +122,7 @@ def _drop_contents(paragraphs: list[Paragraph]) -> None:
                 paragraph.role = "debris"
 
 
-def _numbered_style(paragraph: Paragraph, body: Body) -> tuple[str, int, int] | None:
+def _numbered_style(paragraph: PdfParagraph, body: BodyStyle) -> tuple[str, int, int] | None:
     line = paragraph.lines[0]
     number = _NUMBER.match(line.text)
     marked = line.bold or line.font != body.font or line.text[-4:].isupper() or line.small_caps
@@ -130,7 +132,7 @@ def _numbered_style(paragraph: Paragraph, body: Body) -> tuple[str, int, int] | 
 
 
 def _is_heading(
-    paragraph: Paragraph, following: list[Paragraph], body: Body, outline: dict[str, int]
+    paragraph: PdfParagraph, following: list[PdfParagraph], body: BodyStyle, outline: dict[str, int]
 ) -> bool:
     text, first = paragraph.rough_text, paragraph.lines[0]
     if len(text) > 160 or first.turned or first.size < 0.7 * body.size or ". . ." in text:
@@ -183,8 +185,8 @@ def _is_heading(
     return strong and near and aligned and not sentence and first.size > 0.88 * below.size
 
 
-def _set_levels(headings: list[Paragraph], outline: dict[str, int]) -> None:
-    def style(heading: Paragraph) -> tuple[int, bool, bool]:
+def _set_levels(headings: list[PdfParagraph], outline: dict[str, int]) -> None:
+    def style(heading: PdfParagraph) -> tuple[int, bool, bool]:
         line = heading.lines[0]
         return round(line.size), line.small_caps or line.text.isupper(), line.bold
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import repeat
 
 from vaultgraph.extract.pdf.glyphs import SOFT_HYPHEN
-from vaultgraph.extract.pdf.layout import Page
+from vaultgraph.extract.pdf.layout import PdfPage
 
 _HEAD = re.compile(r"[^\W\d_]+$")
 _TAIL = re.compile(r"[^\W\d_]+")
@@ -24,7 +24,7 @@ _PREFIXES = frozenset({"cor", "in", "inter", "multi", "un"})
 
 
 class Vocabulary:
-    def __init__(self, pages: list[Page]) -> None:
+    def __init__(self, pages: list[PdfPage]) -> None:
         texts = []
         for page in pages:
             broken = False

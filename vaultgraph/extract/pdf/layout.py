@@ -46,7 +46,7 @@ class Mark:
 
 
 @dataclass(slots=True)
-class Page:
+class PdfPage:
     number: int
     width: float
     height: float
@@ -60,7 +60,7 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class Body:
+class BodyStyle:
     """How the document's running text is set."""
 
     size: float
@@ -94,7 +94,7 @@ Role = Literal[
 
 
 @dataclass(slots=True, eq=False)
-class Paragraph:
+class PdfParagraph:
     lines: list[Line]
     box: Box
     role: Role = "prose"

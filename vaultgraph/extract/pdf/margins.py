@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from vaultgraph.extract.pdf.layout import Body, Line, Page
+from vaultgraph.extract.pdf.layout import BodyStyle, Line, PdfPage
 from vaultgraph.text.normalize import fold
 
 _DIGITS = re.compile(r"\d+")
@@ -22,7 +22,7 @@ _EDGE = 0.17  # of the page's height
 _ROWS = 3
 
 
-def strip_margins(pages: list[Page], body: Body) -> None:
+def strip_margins(pages: list[PdfPage], body: BodyStyle) -> None:
     edges = [_edge_rows(page) for page in pages]
     seen: dict[str, list[Line]] = defaultdict(list)
     for sides in edges:
@@ -47,7 +47,7 @@ def strip_margins(pages: list[Page], body: Body) -> None:
         page.lines = [line for line in page.lines if line not in gone]
 
 
-def strip_line_numbers(page: Page) -> None:
+def strip_line_numbers(page: PdfPage) -> None:
     """Drop the numbers that a manuscript under review has beside each line."""
     numbers = [line for line in page.lines if line.text.isdecimal() and len(line.text) < 5]
     if len(numbers) < 8:
@@ -65,7 +65,7 @@ def strip_line_numbers(page: Page) -> None:
             page.lines = [line for line in page.lines if line not in gone]
 
 
-def _edge_rows(page: Page) -> tuple[list[list[Line]], list[list[Line]]]:
+def _edge_rows(page: PdfPage) -> tuple[list[list[Line]], list[list[Line]]]:
     """The outermost rows at the head and at the foot, each from the edge inwards."""
     top, bottom = _EDGE * page.height, (1 - _EDGE - 0.05) * page.height
     lines = [line for line in page.lines if not (top <= line.base <= bottom or line.turned)]
@@ -91,7 +91,7 @@ def _key(line: Line) -> str:
     return _DIGITS.sub("", fold(line.text)) or _DIGITS.sub("0", line.text)
 
 
-def _repeats(line: Line, seen: dict[str, list[Line]], body: Body, pages: int) -> bool:
+def _repeats(line: Line, seen: dict[str, list[Line]], body: BodyStyle, pages: int) -> bool:
     key = _key(line)
     if _CAPTION.match(line.text) or (line.page == 1 and not _is_modest(line, body)):
         return False
@@ -117,15 +117,15 @@ def _numbers(line: Line) -> list[str]:
     return re.findall(r"\d{1,6}", line.text)
 
 
-def _is_modest(line: Line, body: Body) -> bool:
+def _is_modest(line: Line, body: BodyStyle) -> bool:
     return line.size < 1.15 * body.size
 
 
-def _is_footnote(line: Line, page: Page) -> bool:
+def _is_footnote(line: Line, page: PdfPage) -> bool:
     return line.base > page.height / 2 and len(line.text) > 90
 
 
-def _stands_apart(row: list[Line], page: Page, body: Body) -> bool:
+def _stands_apart(row: list[Line], page: PdfPage, body: BodyStyle) -> bool:
     base = row[0].base
     inwards = 1 if base < page.height / 2 else -1
     return not any(

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 from string import ascii_letters
 
-from vaultgraph.extract.pdf.layout import Body, Box, Line, Paragraph, Role
+from vaultgraph.extract.pdf.layout import BodyStyle, Box, Line, PdfParagraph, Role
 
 BULLET = re.compile(r"[•◦▪‣●■➢✓] ?|[–*-] (?=\w)")
 SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?: ?[⁰¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹,⁻]*)?$")
@@ -24,7 +24,7 @@ _LEADERS = re.compile(r"\. ?(?:\. ?){5}")  # a search skips quickly to a plain f
 _LETTERS_AS_A = bytes.maketrans(ascii_letters.encode(), b"a" * len(ascii_letters))
 
 
-def paragraphs_of(boxes: list[Box], body: Body) -> list[Paragraph]:
+def paragraphs_of(boxes: list[Box], body: BodyStyle) -> list[PdfParagraph]:
     """The paragraphs of one page's boxes, each with a role. Headings are found later."""
     paragraphs = [paragraph for box in boxes for paragraph in _split(box)]
     rows = _Rows(boxes)
@@ -41,7 +41,7 @@ def paragraphs_of(boxes: list[Box], body: Body) -> list[Paragraph]:
     return _with_titles(paragraphs, body)
 
 
-def _with_titles(paragraphs: list[Paragraph], body: Body) -> list[Paragraph]:
+def _with_titles(paragraphs: list[PdfParagraph], body: BodyStyle) -> list[PdfParagraph]:
     """Some styles put "Table 1" on a line of its own, and the caption's words under it."""
     kept = paragraphs[:1]
     for paragraph in paragraphs[1:]:
@@ -52,7 +52,7 @@ def _with_titles(paragraphs: list[Paragraph], body: Body) -> list[Paragraph]:
     return kept
 
 
-def _is_title_of(caption: Paragraph, paragraph: Paragraph, body: Body) -> bool:
+def _is_title_of(caption: PdfParagraph, paragraph: PdfParagraph, body: BodyStyle) -> bool:
     label, first = caption.lines[-1], paragraph.lines[0]
     if not CAPTION.fullmatch(caption.rough_text) or paragraph.role not in ("prose", "footnote"):
         return False
@@ -62,7 +62,7 @@ def _is_title_of(caption: Paragraph, paragraph: Paragraph, body: Body) -> bool:
     return under and styled and (centred or abs(first.x0 - label.x0) < 2)
 
 
-def widen_floats(paragraphs: list[Paragraph]) -> None:
+def widen_floats(paragraphs: list[PdfParagraph]) -> None:
     """Give to a table or a figure the labels and formulas that are drawn along with it."""
     drawn = sorted(paragraphs, key=lambda paragraph: (paragraph.page, paragraph.lines[0].drawn))
     for _, members in groupby(drawn, lambda p: p.page if _may_float(p) else None):
@@ -74,9 +74,9 @@ def widen_floats(paragraphs: list[Paragraph]) -> None:
                     paragraph.role = "debris"
 
 
-def rejoin_footnotes(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def rejoin_footnotes(paragraphs: list[PdfParagraph]) -> list[PdfParagraph]:
     """Give back to a footnote the rest of it, from the foot of the next column or page."""
-    kept: list[Paragraph] = []
+    kept: list[PdfParagraph] = []
     last = None
     for paragraph in paragraphs:
         if paragraph.role == "footnote":
@@ -94,7 +94,7 @@ def rejoin_footnotes(paragraphs: list[Paragraph]) -> list[Paragraph]:
     return kept
 
 
-def _may_float(paragraph: Paragraph) -> bool:
+def _may_float(paragraph: PdfParagraph) -> bool:
     if paragraph.role == "code":
         return len(paragraph.rough_text) < 20
     if paragraph.role != "prose":
@@ -140,9 +140,9 @@ class _Rows:
         return len(mates) > 1 or any(wordiness(mate.text) < 0.5 for mate in mates)
 
 
-def _split(box: Box) -> list[Paragraph]:
+def _split(box: Box) -> list[PdfParagraph]:
     lines = box.lines
-    paragraphs = [Paragraph([lines[0]], box)]
+    paragraphs = [PdfParagraph([lines[0]], box)]
     if len(lines) == 1:
         return paragraphs
     steps = sorted(below.base - above.base for above, below in pairwise(lines))
@@ -150,7 +150,7 @@ def _split(box: Box) -> list[Paragraph]:
     right = sorted(line.x1 for line in lines)[len(lines) * 4 // 5]
     for line in lines[1:]:
         if _starts_paragraph(paragraphs[-1].lines, line, step, right):
-            paragraphs.append(Paragraph([line], box))
+            paragraphs.append(PdfParagraph([line], box))
         else:
             paragraphs[-1].lines.append(line)
     return paragraphs
@@ -197,7 +197,7 @@ def _counts_on(first: Line, line: Line) -> bool:
     return bool(number and following and int(following[0]) == int(number[0]) + 1)
 
 
-def _role(paragraph: Paragraph, body: Body, rows: _Rows) -> Role:
+def _role(paragraph: PdfParagraph, body: BodyStyle, rows: _Rows) -> Role:
     lines, text = paragraph.lines, paragraph.rough_text
     first = lines[0]
     if first.turned or _LEADERS.search(text):
@@ -232,7 +232,7 @@ def _few_words(text: str) -> bool:
     return sum(word.isalpha() and len(word) > 1 for word in text.split()) < 3
 
 
-def _find_footnotes(paragraphs: list[Paragraph], body: Body) -> None:
+def _find_footnotes(paragraphs: list[PdfParagraph], body: BodyStyle) -> None:
     """Small print with running text above it and none below."""
     running = [p for p in paragraphs if p.role == "prose" and p.size > 0.94 * body.size]
     started = None

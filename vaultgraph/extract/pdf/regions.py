@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vaultgraph.extract.pdf.layout import SEPARATOR, Body, Line, Page, Paragraph
+from vaultgraph.extract.pdf.layout import SEPARATOR, BodyStyle, Line, PdfPage, PdfParagraph
 from vaultgraph.extract.pdf.paragraphs import CAPTION, SENTENCE_END, is_wordy
 
 
@@ -57,7 +57,7 @@ class Frame:
         return touched[0][0], touched[-1][1]
 
 
-def frame_of(pages: list[Page], body: Body) -> Frame:
+def frame_of(pages: list[PdfPage], body: BodyStyle) -> Frame:
     lines = [line for page in pages[:40] for line in page.lines]
     long = [line for line in lines if len(line.text) > 30 and line.sized(body.size)]
     columns: list[tuple[float, float]] = []
@@ -74,7 +74,7 @@ def frame_of(pages: list[Page], body: Body) -> Frame:
     return Frame(sorted(columns) or whole, top, max(bases) + body.size / 2)
 
 
-def is_cell(paragraph: Paragraph, debris: list[Line], frame: Frame) -> bool:
+def is_cell(paragraph: PdfParagraph, debris: list[Line], frame: Frame) -> bool:
     """Whether what was taken for a heading, a caption or prose stands in a table's row."""
     if (
         paragraph.role == "caption"
@@ -95,7 +95,7 @@ def is_cell(paragraph: Paragraph, debris: list[Line], frame: Frame) -> bool:
     )
 
 
-def is_running(paragraph: Paragraph, frame: Frame, body: Body) -> bool:
+def is_running(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
     """Whether it is the document's own text, and no part of a figure, a table or a formula."""
     first, role = paragraph.lines[0], paragraph.role
     if role in ("front", "entry", "caption") or first.turned:
@@ -124,7 +124,7 @@ def is_running(paragraph: Paragraph, frame: Frame, body: Body) -> bool:
     return at_edge and (wrapped or (text.endswith((".", ":")) and len(text) > 25))
 
 
-def is_doubtful(paragraph: Paragraph, frame: Frame, body: Body) -> bool:
+def is_doubtful(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
     """Whether running text might as well be a table's heading row or a cell with a sentence."""
     if paragraph.role in ("caption", "entry", "front"):
         return False

@@ -6,7 +6,7 @@ from statistics import median
 import pymupdf
 
 from vaultgraph.extract.pdf import glyphs
-from vaultgraph.extract.pdf.layout import Line, Page
+from vaultgraph.extract.pdf.layout import Line, PdfPage
 from vaultgraph.extract.pdf.text_layer import is_garbled
 
 _DPI = 200
@@ -15,7 +15,7 @@ _LONGEST_SIDE = 3000  # pixels; a poster at full resolution would not fit in mem
 _STAMP_LENGTH = 300
 
 
-def needs_ocr(source: pymupdf.Page, page: Page) -> bool:
+def needs_ocr(source: pymupdf.Page, page: PdfPage) -> bool:
     if not page.lines:
         return not _is_blank(source)
     if is_garbled(page):
@@ -26,7 +26,7 @@ def needs_ocr(source: pymupdf.Page, page: Page) -> bool:
     return stamped and _pictured_share(source) > 0.7
 
 
-def read_scan(source: pymupdf.Page, number: int) -> Page:
+def read_scan(source: pymupdf.Page, number: int) -> PdfPage:
     from PIL import Image
 
     from vaultgraph.extract import ocr
@@ -34,7 +34,7 @@ def read_scan(source: pymupdf.Page, number: int) -> Page:
     width, height = source.rect.width, source.rect.height
     zoom = min(_DPI / 72, _LONGEST_SIDE / max(width, height))
     pixels = source.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), annots=False)
-    page = Page(number, width, height, scanned=True)
+    page = PdfPage(number, width, height, scanned=True)
     for found in ocr.read_lines(Image.frombytes("RGB", (pixels.w, pixels.h), pixels.samples)):
         if text := glyphs.repaired(found.text):
             x0, y0, x1, y1 = (edge / zoom for edge in (found.x0, found.y0, found.x1, found.y1))
@@ -55,7 +55,7 @@ def _in_rows(lines: list[Line]) -> list[Line]:
     return [line for row in rows for line in sorted(row, key=lambda line: line.x0)]
 
 
-def steady_sizes(pages: list[Page]) -> None:
+def steady_sizes(pages: list[PdfPage]) -> None:
     """Give the running text of scanned pages one size, so that it is told from the rest."""
     lines = [line for page in pages if page.scanned for line in page.lines]
     long = [line for line in lines if len(line.text) >= 12]

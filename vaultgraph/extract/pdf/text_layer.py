@@ -9,7 +9,7 @@ from pymupdf import mupdf
 
 from vaultgraph.extract.pdf import glyphs
 from vaultgraph.extract.pdf.hidden_text import levelled
-from vaultgraph.extract.pdf.layout import SEPARATOR, Line, Page, Raw
+from vaultgraph.extract.pdf.layout import SEPARATOR, Line, PdfPage, Raw
 
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CID_FOR_UNKNOWN_UNICODE
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|bx|cmb\d|[.-]BI?(?:\+|$)|T[BZ]I?$", re.IGNORECASE)
@@ -28,7 +28,7 @@ _UPRIGHT = (1, 0)
 _TURNS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 
 
-def read_page(text: pymupdf.TextPage, number: int) -> Page:
+def read_page(text: pymupdf.TextPage, number: int) -> PdfPage:
     # True heights double the cost, and show only in the box of a line that is not upright.
     content, raws = _extracted(text, true_heights=False)
     direction = _UPRIGHT
@@ -36,7 +36,7 @@ def read_page(text: pymupdf.TextPage, number: int) -> Page:
         content, raws = _extracted(text, true_heights=True)
         direction = _main_direction(raws)
     width, height = content["width"], content["height"]
-    page = Page(number, *((width, height) if direction[0] else (height, width)))
+    page = PdfPage(number, *((width, height) if direction[0] else (height, width)))
     page.turn = _TURNS.get(direction, 0)
     page.scanned = sum(not raw["spans"][0]["alpha"] for raw in raws) > 0.7 * len(raws)
     if page.scanned:
@@ -51,7 +51,7 @@ def read_page(text: pymupdf.TextPage, number: int) -> Page:
     return page
 
 
-def is_garbled(page: Page) -> bool:
+def is_garbled(page: PdfPage) -> bool:
     """Whether the page's fonts lack a character map, so that its text is noise."""
     sample = "".join([line.text for line in page.lines[:60]])
     if len(sample.encode().translate(None, _NOT_PLAIN)) >= 0.5 * len(sample):
@@ -84,7 +84,7 @@ def _extracted(text: pymupdf.TextPage, *, true_heights: bool) -> tuple[Raw, list
     return content, [line for line in lines if line["spans"]]
 
 
-def _is_stamp(line: Line, raw: Raw, page: Page) -> bool:
+def _is_stamp(line: Line, raw: Raw, page: PdfPage) -> bool:
     """A stamp runs up the margin, and a watermark slants across the page."""
     x, y = raw["dir"]
     in_margin = line.x1 < 0.1 * page.width or line.x0 > 0.92 * page.width

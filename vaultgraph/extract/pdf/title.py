@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from vaultgraph.extract.pdf.authors import names_in
 from vaultgraph.extract.pdf.headings import ABSTRACT_HEADINGS, name_of
 from vaultgraph.extract.pdf.hyphens import Vocabulary
-from vaultgraph.extract.pdf.layout import SEPARATOR, Body, Line, Page
+from vaultgraph.extract.pdf.layout import SEPARATOR, BodyStyle, Line, PdfPage
 from vaultgraph.extract.pdf.paragraphs import wordiness
 from vaultgraph.text.normalize import fold, one_line
 
@@ -37,7 +37,7 @@ class Title:
     lines: list[Line]
 
 
-def find_title(page: Page, body: Body, declared: str, words: Vocabulary) -> Title | None:
+def find_title(page: PdfPage, body: BodyStyle, declared: str, words: Vocabulary) -> Title | None:
     """The most prominent lines. The metadata's title, `declared`, counts only if it is printed."""
     lines = sorted(
         (line for line in page.lines if not line.turned and line.base < 0.75 * page.height),
@@ -66,7 +66,7 @@ def find_title(page: Page, body: Body, declared: str, words: Vocabulary) -> Titl
     return Title(text, group)
 
 
-def _groups(lines: list[Line], body: Body, words: Vocabulary) -> list[list[Line]]:
+def _groups(lines: list[Line], body: BodyStyle, words: Vocabulary) -> list[list[Line]]:
     groups: list[list[Line]] = []
     for line in lines:
         for group in reversed(groups[-4:]):
@@ -78,7 +78,7 @@ def _groups(lines: list[Line], body: Body, words: Vocabulary) -> list[list[Line]
     return groups
 
 
-def _extends(last: Line, line: Line, body: Body, words: Vocabulary) -> bool:
+def _extends(last: Line, line: Line, body: BodyStyle, words: Vocabulary) -> bool:
     size = max(last.size, line.size)
     step = line.base - last.base
     if step < 0.5 * size:
@@ -117,8 +117,8 @@ def _score(
     group: list[Line],
     earlier: list[list[Line]],
     lines: list[Line],
-    page: Page,
-    body: Body,
+    page: PdfPage,
+    body: BodyStyle,
     declared: str,
     words: Vocabulary,
 ) -> float:
@@ -162,7 +162,7 @@ def _score(
     return max(score, 0.01)
 
 
-def _names_journal(text: str, group: list[Line], page: Page) -> bool:
+def _names_journal(text: str, group: list[Line], page: PdfPage) -> bool:
     """Whether it recurs before a volume or a year, as in "Gene 12 (1980) 1-10"."""
     start = fold(text)
     return len(start) < 60 and any(
@@ -173,7 +173,7 @@ def _names_journal(text: str, group: list[Line], page: Page) -> bool:
 
 
 def _is_subtitle(
-    title: list[Line], group: list[Line], body: Body, declared: str, words: Vocabulary
+    title: list[Line], group: list[Line], body: BodyStyle, declared: str, words: Vocabulary
 ) -> bool:
     last, first = title[-1], group[0]
     if len(group) > 3 or not 0 < first.base - last.base < 2.6 * last.size:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from vaultgraph.errors import Unreadable, Unsupported
-from vaultgraph.extract.tweets.fields import Record
+from vaultgraph.extract.tweets.fields import TweetRecord
 from vaultgraph.extract.tweets.from_json import DAMAGED
 from vaultgraph.extract.tweets.json_values import entries
 from vaultgraph.extract.tweets.records import RecordReader
@@ -42,7 +42,7 @@ def read(text: str) -> Reading:
     own: list[Tweet] = []
     replied_to: dict[str, str] = {}
     for entry in entries(text, prefix.end()):
-        record = Record(entry.value if isinstance(entry.value, dict) else {}).unwrapped()
+        record = TweetRecord(entry.value if isinstance(entry.value, dict) else {}).unwrapped()
         if part == "note_tweet":
             record = record.child("notetweet").unwrapped()
         if not record.string("fulltext", "text", "tweetid") or "indices" in record.fields:

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from vaultgraph.errors import OverLimit, Unreadable, Unsupported
+from vaultgraph.extract.archive.zip_file import ZipArchive
 from vaultgraph.extract.decoding import decode
 from vaultgraph.extract.nesting import check_json
 from vaultgraph.extract.options import Options
-from vaultgraph.extract.package import Package
 from vaultgraph.extract.tweets import archive
 from vaultgraph.extract.tweets.tweet import Tweet, facts_of
 from vaultgraph.facts import Facts
@@ -19,7 +19,7 @@ _PUBLIC = re.compile(
 )
 
 
-def read(package: Package, options: Options) -> Facts:
+def read(package: ZipArchive, options: Options) -> Facts:
     # The owner's tweets go first, so that liking one does not make it a like.
     names = sorted(filter(_PUBLIC.fullmatch, package.names), reverse=True)
     package.measure(names)

@@ -70,7 +70,7 @@ _ID = re.compile(r"""(?:'|="|[a-z_]*id[:_ ]|x)?(\d{1,19})(?:["']|(?<!\d{16})\.0+
 _folded = lru_cache(4096)(fold)
 
 
-class Record:
+class TweetRecord:
     def __init__(self, raw: Mapping[str, Any]) -> None:
         self.fields = {_folded(key): value for key, value in raw.items()}
 
@@ -92,20 +92,20 @@ class Record:
         matches = map(_ID.fullmatch, self.strings(names))
         return next((match[1] for match in matches if match and int(match[1])), "")
 
-    def child(self, *names: str) -> "Record":
+    def child(self, *names: str) -> "TweetRecord":
         """The first of these fields that is an object, or an empty record."""
         for name in names:
             if isinstance(value := self.fields.get(name), dict):
-                return Record(value)
+                return TweetRecord(value)
         return _EMPTY
 
-    def children(self, name: str) -> list["Record"]:
+    def children(self, name: str) -> list["TweetRecord"]:
         value = self.fields.get(name)
         if not value or not isinstance(value, list):
             return []
-        return [Record(entry) for entry in value if isinstance(entry, dict)]
+        return [TweetRecord(entry) for entry in value if isinstance(entry, dict)]
 
-    def unwrapped(self) -> "Record":
+    def unwrapped(self) -> "TweetRecord":
         """With the fields of the envelopes that archives and the web client put around it."""
         fields: dict[str, Any] = {}
         for name in ("result", "tweet", "like", "bookmark", "legacy", "core"):
@@ -113,9 +113,9 @@ class Record:
                 fields |= inner.unwrapped().fields
         if not fields:
             return self
-        merged = Record({})
+        merged = TweetRecord({})
         merged.fields = self.fields | fields
         return merged
 
 
-_EMPTY = Record({})
+_EMPTY = TweetRecord({})

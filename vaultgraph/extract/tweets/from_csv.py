@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from vaultgraph.extract.tweets import fields
-from vaultgraph.extract.tweets.fields import Record
+from vaultgraph.extract.tweets.fields import TweetRecord
 from vaultgraph.extract.tweets.records import RecordReader, is_tweet
 from vaultgraph.extract.tweets.tweet import STATUS, Reading, on_lines
 from vaultgraph.text.normalize import fold
@@ -90,11 +90,11 @@ def _row_at(
         return None, 1
 
 
-def _record(header: list[str], row: list[str]) -> Record:
+def _record(header: list[str], row: list[str]) -> TweetRecord:
     # Of two columns with one name, the first counts.
     cells = dict(reversed(list(zip(header, row, strict=False))))
     if not any(name in cells for name in fields.URL):
         # The column has a name that we do not know, perhaps in another language.
         unknown = (cell for name, cell in cells.items() if not re.search("quot|repl|text", name))
         cells["url"] = next((cell for cell in unknown if STATUS.fullmatch(cell)), "")
-    return Record(cells)
+    return TweetRecord(cells)

@@ -6,8 +6,8 @@ from typing import Any
 
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.tweets import fields
-from vaultgraph.extract.tweets.fields import Record
-from vaultgraph.extract.tweets.json_values import Entry, entries
+from vaultgraph.extract.tweets.fields import TweetRecord
+from vaultgraph.extract.tweets.json_values import JsonValue, entries
 from vaultgraph.extract.tweets.records import RecordReader, is_tweet, lacks_text
 from vaultgraph.extract.tweets.tweet import Reading, on_lines
 
@@ -46,7 +46,7 @@ def read(text: str) -> Reading:
     return reader.tweets, warnings + reader.warnings()
 
 
-def _read_entry(entry: Entry, reader: RecordReader) -> bool:
+def _read_entry(entry: JsonValue, reader: RecordReader) -> bool:
     records = list(_tweet_records(entry.value, reader, 0))
     first = len(reader.tweets)
     for record in records:
@@ -58,11 +58,11 @@ def _read_entry(entry: Entry, reader: RecordReader) -> bool:
     return bool(records)
 
 
-def _tweet_records(value: Any, reader: RecordReader, depth: int) -> Iterator[Record]:
+def _tweet_records(value: Any, reader: RecordReader, depth: int) -> Iterator[TweetRecord]:
     if depth > _DEEPEST:
         return
     if isinstance(value, dict):
-        record = Record(value).unwrapped()
+        record = TweetRecord(value).unwrapped()
         for user in record.child("includes").children("users"):
             reader.users[user.id("id")] = user
         if is_tweet(record) and not _is_link(record):
@@ -78,7 +78,7 @@ def _tweet_records(value: Any, reader: RecordReader, depth: int) -> Iterator[Rec
                 yield from _tweet_records(inner, reader, depth + 1)
 
 
-def _is_link(record: Record) -> bool:
+def _is_link(record: TweetRecord) -> bool:
     """A tweet's address with no words, such as the entity of a link to it."""
     if "indices" in record.fields or "displayurl" in record.fields:
         return True
@@ -86,10 +86,10 @@ def _is_link(record: Record) -> bool:
 
 
 def _has_content(value: Any) -> bool:
-    return isinstance(value, dict) and any(Record(value).strings(fields.TEXT + fields.URL))
+    return isinstance(value, dict) and any(TweetRecord(value).strings(fields.TEXT + fields.URL))
 
 
-def _lines_of_ids(entry: Entry) -> dict[str, int]:
+def _lines_of_ids(entry: JsonValue) -> dict[str, int]:
     lines: dict[str, int] = {}
     line, counted = entry.line, 0
     for match in _OWN_ID.finditer(entry.source):

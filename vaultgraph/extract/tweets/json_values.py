@@ -13,13 +13,13 @@ _MOST_DAMAGE = 1000  # each error costs a pass over the text before it
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class JsonValue:
     line: int
     source: str
     value: Any  # None where the text is damaged
 
 
-def entries(text: str, position: int = 0) -> Iterator[Entry]:
+def entries(text: str, position: int = 0) -> Iterator[JsonValue]:
     """Each value at the top of the text or in an array there, one in memory at a time."""
     line, counted, failures, damaged_until = 1, 0, 0, -1
     while (position := _skip(text, position)) < len(text):
@@ -28,7 +28,7 @@ def entries(text: str, position: int = 0) -> Iterator[Entry]:
             value, end = _DECODER.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
             if position > damaged_until or text[position - 1] == "\n":
-                yield Entry(line, "", None)
+                yield JsonValue(line, "", None)
             damaged_until = max(damaged_until, getattr(error, "pos", position))
             failures += 1
             resume = _NEXT_OBJECT.search(text, position)
@@ -37,7 +37,7 @@ def entries(text: str, position: int = 0) -> Iterator[Entry]:
             position = resume.end()
         else:
             if value is not None:
-                yield Entry(line, text[position:end], value)
+                yield JsonValue(line, text[position:end], value)
             position = end
 
 

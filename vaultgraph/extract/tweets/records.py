@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from vaultgraph.extract.tweets import fields, scraped
 from vaultgraph.extract.tweets.dates import day_of
-from vaultgraph.extract.tweets.fields import Record
+from vaultgraph.extract.tweets.fields import TweetRecord
 from vaultgraph.extract.tweets.tweet import STATUS, Tweet, on_lines, unescape
 from vaultgraph.facts import Block
 from vaultgraph.text.normalize import clean
@@ -20,7 +20,7 @@ _PLAIN = frozenset(("id", "text", "createdat", "authorid", "lang", "conversation
 _OF_TWEETS = frozenset(("edithistorytweetids", "authorid", "referencedtweets", "retweetcount"))
 
 
-def is_tweet(record: Record) -> bool:
+def is_tweet(record: TweetRecord) -> bool:
     names = record.fields.keys()
     if not fields.PRIVATE.isdisjoint(names):
         return False
@@ -36,7 +36,7 @@ def is_tweet(record: Record) -> bool:
     return modern and (names <= _PLAIN or bool(record.child("user").string("screenname")))
 
 
-def lacks_text(record: Record) -> bool:
+def lacks_text(record: TweetRecord) -> bool:
     """Whether a record that is no tweet would be one if it had its words."""
     names = record.fields.keys()
     if not record.id(*fields.ID) or not fields.PRIVATE.isdisjoint(names):
@@ -49,7 +49,9 @@ class RecordReader:
     """Collects the tweets of one file."""
 
     tweets: list[Tweet] = field(default_factory=list)
-    users: dict[str, Record] = field(default_factory=dict)  # listed apart from the tweets, by id
+    users: dict[str, TweetRecord] = field(
+        default_factory=dict
+    )  # listed apart from the tweets, by id
     rounded_ids: bool = False  # a spreadsheet has put zeros for the last digits of long numbers
     textless: list[str] = field(default_factory=list)  # ids of records that lack their words
     _lost_ids: list[int] = field(default_factory=list)
@@ -61,7 +63,7 @@ class RecordReader:
             "a spreadsheet rounded the tweet's id, so it has no address; export ids as text",
         ) + on_lines(self._lost_dates, "the date is unclear and was left out; write YYYY-MM-DD")
 
-    def add(self, record: Record, line: int) -> Tweet:
+    def add(self, record: TweetRecord, line: int) -> Tweet:
         """Read a tweet and those embedded in it. For a retweet, the original is returned."""
         tweet = self._read(record, line)
         original = record.child(*fields.RETWEETED).unwrapped()
@@ -77,7 +79,7 @@ class RecordReader:
             tweet.quotes = self.add(quoted, line).symbol
         return tweet
 
-    def _read(self, record: Record, line: int) -> Tweet:
+    def _read(self, record: TweetRecord, line: int) -> Tweet:
         tweet = Tweet(line)
         address = _address(record)
         own_id = self._id(record, *fields.OWN_ID)
@@ -102,11 +104,11 @@ class RecordReader:
             tweet.notes.append(Block("aside", clean(note), f"L{line}"))
         return tweet
 
-    def _id(self, record: Record, *names: str) -> str:
+    def _id(self, record: TweetRecord, *names: str) -> str:
         number = record.id(*names)
         return "" if self.rounded_ids and len(number) > 15 and not int(number[15:]) else number
 
-    def _read_author(self, tweet: Tweet, record: Record) -> None:
+    def _read_author(self, tweet: Tweet, record: TweetRecord) -> None:
         user = record.child(*fields.AUTHOR).unwrapped()
         tweet.author_id = record.id(*fields.AUTHOR_ID) or user.id(*fields.ID)
         user = self.users.get(tweet.author_id, user)
@@ -120,7 +122,7 @@ class RecordReader:
         names = (*about.strings(fields.NAME), *others)
         tweet.name = unescape(next((name for name in names if not name.startswith("@")), ""))
 
-    def _credit_original(self, tweet: Tweet, prefix: re.Match[str], record: Record) -> None:
+    def _credit_original(self, tweet: Tweet, prefix: re.Match[str], record: TweetRecord) -> None:
         """Turn "RT @author: words" into that author's tweet."""
         tweet.retweeted_by, tweet.retweet_id = tweet.handle, tweet.id
         original = self._id(record, *fields.RETWEETED_ID, "retweetedstatus")
@@ -133,23 +135,23 @@ class RecordReader:
                 tweet.name = unescape(user.string("name"))
 
 
-def _address(record: Record) -> re.Match[str] | None:
+def _address(record: TweetRecord) -> re.Match[str] | None:
     return next(filter(None, map(STATUS.match, record.strings(fields.URL))), None)
 
 
-def _is_bookmark(record: Record) -> bool:
+def _is_bookmark(record: TweetRecord) -> bool:
     """Whether its date may be the day on which it was saved. A bookmark has no counters."""
     if any(name in record.fields for name in ("idstr", "publicmetrics", *fields.COUNTERS)):
         return False
     return bool(_address(record) or record.id("tweetid"))
 
 
-def _referenced(record: Record, kind: str) -> str:
+def _referenced(record: TweetRecord, kind: str) -> str:
     others = record.children("referencedtweets")
     return next((other.id("id") for other in others if other.string("type") == kind), "")
 
 
-def _read_text(tweet: Tweet, record: Record) -> None:
+def _read_text(tweet: Tweet, record: TweetRecord) -> None:
     long = record.child("notetweet", "extendedtweet")
     long = long.child("notetweetresults").unwrapped() if "notetweetresults" in long.fields else long
     versions = [clean(text) for part in (long, record) for text in part.strings(fields.TEXT)]
@@ -180,7 +182,7 @@ def _read_text(tweet: Tweet, record: Record) -> None:
             tweet.attached.append(Block("aside", f"Picture: {clean(description)}", place))
 
 
-def _expanded(text: str, entities: list[Record], record: Record) -> str:
+def _expanded(text: str, entities: list[TweetRecord], record: TweetRecord) -> str:
     targets = {}
     for entity in entities:
         short = entity.string("tcourl", "shorturl", "url")

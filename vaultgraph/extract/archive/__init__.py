@@ -1,0 +1,1 @@
+"""Opens zip containers, such as Office files, EPUB books and Twitter archives."""

@@ -1,0 +1,1 @@
+"""Reads saved web pages, and turns HTML into Markdown for other formats too."""

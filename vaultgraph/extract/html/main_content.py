@@ -1,0 +1,130 @@
+"""Finding the main content of a page.
+
+The page's own tree is kept, pruned of menus and the like: an extractor's rewritten copy would
+lose line numbers, formulas, captions and reference lists.
+"""
+
+import copy
+import re
+import warnings
+from collections import Counter
+
+from vaultgraph.extract.html.tree import Element, classes, text_of
+
+_CHROME_ROLES = frozenset(
+    {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog", "toolbar"}
+)
+_CHROME_NAME = re.compile(
+    r"(?:^|[-_])(?:nav|navbar|navbox|navigation|menu|sidebar|breadcrumbs?|pagination|pager|share"
+    r"|sharing|social|cookies?|consent|newsletter|subscribe|advert|advertisement|ads|promo|toc"
+    r"|comments|disqus|related-(?:posts|articles|stories)|footer|editsection|headerlink|skip"
+    r"|linenos?|gutter|noprint)(?:$|[-_])",
+    re.IGNORECASE,
+)
+_CELL_NUMBER = re.compile(r"(?:In|Out)?\s*\[[\d\s]*\]:")  # in an exported notebook
+_NOTES_NAME = re.compile(r"footnote|endnote|reference|bibliograph|citation|ref-list", re.IGNORECASE)
+_MARKED_CONTENT = ("//*[@itemprop='articleBody']", "//article", "//main | //*[@role='main']")
+_CONTAINERS = frozenset(
+    {"div", "section", "article", "main", "center", "form", "font", "table", "tbody", "tr", "td"}
+)
+# A page shorter than this has nothing worth cutting away.
+_SHORT_PAGE = 500
+
+
+def main_content(root: Element) -> Element:
+    """The element that holds the page's own text. The tree is pruned in place."""
+    body = root.find("body")
+    if body is None:
+        return root
+    _drop_chrome(body)
+    total = _weight(body)
+    content = _marked(body, total)
+    if content is None:
+        content = _guessed(root, body) if total > _SHORT_PAGE else body
+    _adopt_notes(content, body)
+    return content
+
+
+def _weight(element: Element) -> int:
+    """The amount of text outside links."""
+    linked = sum(len(text_of(anchor)) for anchor in element.iterfind(".//a[@href]"))
+    return len(text_of(element)) - linked
+
+
+def _names(element: Element) -> list[str]:
+    return [*classes(element), element.get("id", ""), element.get("role", "")]
+
+
+def _holds_notes(element: Element) -> bool:
+    return any(map(_NOTES_NAME.search, _names(element)))
+
+
+def _drop_chrome(body: Element) -> None:
+    total = _weight(body)
+    for element in list(body.iterdescendants()):
+        if not _is_chrome(element) or element.xpath("ancestor::pre | ancestor::code"):
+            continue
+        # A wrapper may be called "has-sidebar", and a footer may hold the footnotes.
+        wraps = _weight(element) > total / 2 or element.xpath(".//main")
+        if not wraps and not any(map(_holds_notes, element.iter())):
+            element.drop_tree()
+
+
+def _is_chrome(element: Element) -> bool:
+    tag = element.tag
+    if "prompt" in element.get("class", "").lower() and _CELL_NUMBER.fullmatch(text_of(element)):
+        return True
+    if tag in ("nav", "form") or element.get("role") in _CHROME_ROLES:
+        return True
+    if tag in ("header", "aside", "footer"):
+        quoted = element.xpath("ancestor::blockquote | ancestor::figure")
+        inside = element.xpath("ancestor::article | ancestor::main | ancestor::section")
+        if not quoted and (tag == "footer" or not inside):
+            return True
+    if not element.attrib or tag in ("h1", "h2", "h3", "h4", "h5", "h6", "main", "article"):
+        return False
+    names = classes(element)
+    # The id of a section spells its heading, which may well be "social-learning".
+    if tag != "section" and "section" not in names and not re.search("-.*-", element.get("id", "")):
+        names.append(element.get("id", "") if tag in ("div", "ul", "td", "table") else "")
+    return any(map(_CHROME_NAME.search, names))
+
+
+def _marked(body: Element, total: int) -> Element | None:
+    for path in _MARKED_CONTENT:
+        weights = [(_weight(element), element) for element in body.xpath(path)]
+        weight, element = max(weights, key=lambda pair: pair[0], default=(0, None))
+        if weight > total * (0.4 if "main" in path else 0.7):
+            return element
+    return None
+
+
+def _guessed(root: Element, body: Element) -> Element:
+    """The innermost element that holds nearly all the text that trafilatura would keep."""
+    with warnings.catch_warnings(action="ignore"):  # about downloading, which we never do
+        import trafilatura
+
+    kept = "".join((trafilatura.extract(copy.deepcopy(root), fast=True) or "").split())
+    held: Counter[Element] = Counter()
+    for element in body.iter():
+        for text in (element.text, *(child.tail for child in element)):
+            piece = "".join((text or "").split())
+            if len(piece) >= 25 and piece[:60] in kept:
+                held.update(dict.fromkeys((element, *element.iterancestors()), len(piece)))
+    content = body
+    while held[body]:
+        inner = max(content, key=held.__getitem__, default=None)
+        if inner is None or held[inner] < 0.95 * held[body] or inner.tag not in _CONTAINERS:
+            break
+        content = inner
+    return content
+
+
+def _adopt_notes(content: Element, body: Element) -> None:
+    """Bring in the footnotes and reference lists that stand outside the article."""
+    around = set(content.iterancestors())
+    for element in body.xpath(".//*[@class or @id or @role][.//li or .//p]"):
+        outside = element not in around and content not in (element, *element.iterancestors())
+        if outside and _holds_notes(element):
+            element.tail = None
+            content.append(element)

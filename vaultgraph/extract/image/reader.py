@@ -1,0 +1,44 @@
+"""A picture: its size and date, and the writing in it."""
+
+from msgspec import structs
+
+from vaultgraph.extract import ocr
+from vaultgraph.extract.crop_request import cuts_in
+from vaultgraph.extract.image.layout import passages_of
+from vaultgraph.extract.image.text_and_title import blocks_of, title_of
+from vaultgraph.extract.options import Options
+from vaultgraph.facts import Block, Facts, Item, Value
+
+_NOT_IN_OBSIDIAN = (".heic", ".tiff")
+
+
+def extract(data: bytes, options: Options) -> Facts:
+    from vaultgraph.extract.image.pixels import (
+        for_screen,
+        load,
+        opaque,  # imports Pillow
+    )
+
+    if cuts := cuts_in(options.dialect):
+        return Facts(pictures=tuple(for_screen(data, options.limits, cut.page) for cut in cuts))
+
+    picture = load(data, options.ocr, options.limits)
+    properties: dict[str, Value] = {"width": picture.width, "height": picture.height}
+    if picture.date:
+        properties["date"] = picture.date
+    passages = passages_of(ocr.read_lines(opaque(picture.image)) if options.ocr else [])
+    text = list(blocks_of(passages))
+    if picture.pages > 1:
+        properties["pages"] = picture.pages
+        text = [structs.replace(block, place="p1") for block in text]
+    for page in range(2, picture.pages + 1):
+        text.append(Block("crop", "", f"p{page}"))
+        if options.ocr:
+            lines = ocr.read_lines(opaque(load(data, True, options.limits, page).image))
+            text += (
+                structs.replace(block, place=f"p{page}") for block in blocks_of(passages_of(lines))
+            )
+    item = Item("image", title=title_of(passages), properties=properties, text=tuple(text))
+    converted = picture.suffix in _NOT_IN_OBSIDIAN
+    suffix = ".webp" if converted else picture.suffix
+    return Facts((item,), wants_ocr=not options.ocr, attachment=suffix, converted=converted)

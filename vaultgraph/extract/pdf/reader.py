@@ -1,0 +1,155 @@
+"""The steps from a PDF's lines to its item, in order."""
+
+import re
+
+from vaultgraph.extract.crop_request import cuts_in
+from vaultgraph.extract.options import Options
+from vaultgraph.extract.pdf import front_matter
+from vaultgraph.extract.pdf.authors import find_authors, group_authors, is_address
+from vaultgraph.extract.pdf.blocks import blocks_of, marks_of
+from vaultgraph.extract.pdf.boxes import body_style, boxes_of, join_pieces, settle_sizes
+from vaultgraph.extract.pdf.cover_sheets import count_covers
+from vaultgraph.extract.pdf.crop_areas import find_crops
+from vaultgraph.extract.pdf.doi_year_venue import likely_year, read_imprint
+from vaultgraph.extract.pdf.headings import find_headings, name_of
+from vaultgraph.extract.pdf.hyphens import Vocabulary
+from vaultgraph.extract.pdf.layout import BodyStyle, PdfPage, PdfParagraph
+from vaultgraph.extract.pdf.load import Pdf, read_pdf
+from vaultgraph.extract.pdf.margins import strip_line_numbers, strip_margins
+from vaultgraph.extract.pdf.paragraphs import paragraphs_of, rejoin_footnotes, widen_floats
+from vaultgraph.extract.pdf.reading_order import reading_order
+from vaultgraph.extract.pdf.reference_list import citations, split_references
+from vaultgraph.extract.pdf.scans import steady_sizes
+from vaultgraph.extract.pdf.title import Title, find_title
+from vaultgraph.facts import Author, Block, Facts, Item, Value
+from vaultgraph.text.normalize import fold
+
+# An abstract and a byline make a paper. A reference list alone does not.
+_ENOUGH_SIGNS = 3
+_NO_PAPER = re.compile(
+    r"\b(?:manual|user['’]?s? guide|handbook|invoice|receipt|data ?sheet|brochure|syllabus"
+    r"|curriculum vitae|release notes|minutes)\b",
+    re.IGNORECASE,
+)
+
+
+def extract(data: bytes, options: Options) -> Facts:
+    if cuts := cuts_in(options.dialect):
+        from vaultgraph.extract.pdf.render_crops import draw_crops
+
+        return Facts(pictures=tuple(draw_crops(data, cuts)))
+    pdf = read_pdf(data, options.limits, ocr=options.ocr)
+    return Facts((item_of(pdf),), pdf.warnings, pdf.wants_ocr, attachment=".pdf")
+
+
+def item_of(pdf: Pdf) -> Item:
+    for page in pdf.pages:
+        strip_line_numbers(page)
+        join_pieces(page)
+        settle_sizes(page)
+    steady_sizes(pdf.pages)
+    count = count_covers(pdf.pages)
+    covers, pages = pdf.pages[:count], pdf.pages[count:]
+    body = body_style(pages)
+    strip_margins(pages, body)
+    words = Vocabulary(pages)
+    paragraphs = [paragraph for page in pages for paragraph in _paragraphs(page, body)]
+    on_cover = _paragraphs(covers[0], body) if covers else []
+
+    declared = pdf.metadata.get("title", "")
+    first = next((page for page in pages[:3] if page.lines), pages[0])
+    title = find_title(first, body, declared, words)
+    authors, paragraphs = _take_front(title, paragraphs, words) if title else ([], paragraphs)
+    # Behind a cover there may be a poor scan, or no title page at all.
+    if covers and (first.scanned or not authors):
+        printed = find_title(covers[0], body, declared, words)
+        names = (
+            find_authors(front_matter.byline(printed, on_cover, words), words) if printed else []
+        )
+        title, authors = (printed, names) if names else (title or printed, authors)
+
+    front_matter.rescue_abstract([p for p in paragraphs if p.page <= first.number + 1])
+    find_headings(paragraphs, body, pdf.outline)
+    paragraphs = rejoin_footnotes(split_references(paragraphs))
+    widen_floats(paragraphs)
+    shown = blocks_of(paragraphs, pages, words, find_crops(paragraphs, pages, body))
+    blocks = [block for block in shown if block.kind != "crop"]
+    refs = citations(paragraphs, words)
+
+    opening = [paragraph for paragraph in paragraphs if paragraph.page == first.number]
+    margins = [line.text for page in (first, *covers, *pages[1:3]) for line in page.margins]
+    margins += [line.text for line in first.lines if not 0.08 < line.base / first.height < 0.94]
+    if title and fold(title.text) == fold(declared):  # then the metadata is this paper's
+        margins.append(pdf.metadata.get("subject", ""))
+    imprint = read_imprint(margins, [*opening, *on_cover], words)
+    abstract = front_matter.labelled_abstract(blocks, first.number + 2)
+    signs = (
+        2 * sum(map(bool, (abstract, refs, covers, imprint.identifiers)))
+        + sum(map(bool, (authors, imprint.venue, imprint.is_preprint, _has_introduction(blocks))))
+        - 3 * bool(title and _NO_PAPER.search(title.text) and not imprint.identifiers)
+    )
+    is_paper = signs >= _ENOUGH_SIGNS and not _is_slides(pages)
+    year = imprint.year
+    if is_paper:
+        abstract = abstract or front_matter.unlabelled_abstract(opening, body, words)
+        year = year or likely_year(pdf.metadata.get("creationDate", ""), refs)
+
+    properties: dict[str, Value] = {
+        "year": year or 0,
+        "venue": imprint.venue if is_paper else "",
+        "pages": len(pdf.pages),
+        **{name.partition(":")[0]: name.partition(":")[2] for name in imprint.identifiers},
+    }
+    heading = [Block("heading", title.text, f"p{title.lines[0].page}", 1)] if title else []
+    return Item(
+        "paper" if is_paper else "document",
+        title=title.text if title else "",
+        place="p1",
+        identifiers=imprint.identifiers,
+        authors=tuple(map(Author, authors)) if is_paper or _is_signed(opening) else (),
+        properties={name: value for name, value in properties.items() if value},
+        summary=tuple(abstract),
+        # The marks go last, where no step that looks for the front matter meets them.
+        text=(*heading, *shown, *marks_of(pdf.pages, words)),
+        refs=tuple(refs),
+    )
+
+
+def _paragraphs(page: PdfPage, body: BodyStyle) -> list[PdfParagraph]:
+    return paragraphs_of(reading_order(boxes_of(page, body)), body)
+
+
+def _take_front(
+    title: Title, paragraphs: list[PdfParagraph], words: Vocabulary
+) -> tuple[list[str], list[PdfParagraph]]:
+    """The authors, and the paragraphs with title and byline taken out of the running text."""
+    under, over = (
+        front_matter.byline(title, paragraphs, words),
+        front_matter.over_title(title, paragraphs),
+    )
+    authors = find_authors(under, words) or group_authors(under[:2])
+    if not authors:  # some journals print the byline first, but so do they their own name
+        authors = find_authors(
+            [line for line in over[-2:] if not re.search(r"\d{4}", line.text)], words
+        )
+    if not authors:
+        under = front_matter.beside_title(title, paragraphs)
+        authors = find_authors(under, words)
+    # Over the title may stand the end of the article before it.
+    lines = [*(over if len(over) < 12 else ()), *under] if authors else []
+    return authors, front_matter.set_apart(paragraphs, title, lines)
+
+
+def _is_signed(opening: list[PdfParagraph]) -> bool:
+    """Any two capitalised words look like a name, so a mere document must also give an address."""
+    return any(p.role == "front" and is_address(p.rough_text) for p in opening)
+
+
+def _has_introduction(blocks: list[Block]) -> bool:
+    return any(b.kind == "heading" and name_of(b.text) == "introduction" for b in blocks[:80])
+
+
+def _is_slides(pages: list[PdfPage]) -> bool:
+    wide = [page for page in pages if page.width > 1.2 * page.height]
+    characters = sum(len(line.text) for page in wide for line in page.lines)
+    return len(wide) > 0.8 * len(pages) and characters < 1200 * len(wide)

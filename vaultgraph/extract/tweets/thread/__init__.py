@@ -1,0 +1,1 @@
+"""Reads threads of tweets that were saved as Markdown."""
