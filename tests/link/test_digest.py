@@ -6,7 +6,7 @@ from linking import drafts_of, paper, path_of
 
 from vaultgraph.facts import Facts, Ref
 from vaultgraph.facts.digest import Digest
-from vaultgraph.link.citations import link_citations
+from vaultgraph.link.citations.citations import link_citations
 from vaultgraph.text.digest import with_digests
 
 ENTRY = "[2] K. Gödel. Über formal unentscheidbare Sätze. Monatshefte, 1931."

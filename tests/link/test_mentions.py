@@ -2,7 +2,7 @@ import pytest
 from linking import drafts_of, paper, path_of
 
 from vaultgraph.facts import Block, Item, Ref
-from vaultgraph.link.mentions import link_mentions
+from vaultgraph.link.mentions.mentions import link_mentions
 
 PAPERS = {
     "attention.pdf": paper(

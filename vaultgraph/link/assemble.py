@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from vaultgraph.facts import Item
 from vaultgraph.link.drafts import Draft, Drafts, Source, key_of
-from vaultgraph.link.picture_names import picture_title
-from vaultgraph.link.tweets import merge_tweets
+from vaultgraph.link.image_titles import picture_title
+from vaultgraph.link.tweets.tweets import merge_tweets
 from vaultgraph.model import CODE_KINDS, SourceFile
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.secrets.mask import mask

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from vaultgraph.link.assemble import assemble
-from vaultgraph.link.bibliography import apply_bibliography
-from vaultgraph.link.citations import link_citations
+from vaultgraph.link.citations.bibtex import apply_bibliography
+from vaultgraph.link.citations.citations import link_citations
+from vaultgraph.link.citations.references import link_references
 from vaultgraph.link.code import link_code
-from vaultgraph.link.concepts.naming import link_code_concepts
-from vaultgraph.link.concepts.sharing import link_concepts
+from vaultgraph.link.concepts.concepts import link_concepts
+from vaultgraph.link.concepts.short_texts import link_code_concepts
 from vaultgraph.link.documents import link_documents
 from vaultgraph.link.drafts import Claim, Draft, Drafts, Source
-from vaultgraph.link.mentions import link_mentions
-from vaultgraph.link.people import link_people
-from vaultgraph.link.references import link_references
+from vaultgraph.link.mentions.mentions import link_mentions
+from vaultgraph.link.people.people import link_people
 from vaultgraph.link.similarity import link_similar
-from vaultgraph.link.tweets import link_tweets
+from vaultgraph.link.tweets.tweets import link_tweets
 from vaultgraph.text.digest import DIGESTED_KINDS, digest_of
 
 # A link of these relations says all that a mention of the same note would.

@@ -6,7 +6,7 @@ from vaultgraph.extract.image.layout import passages_of
 from vaultgraph.extract.image.text_and_title import blocks_of, title_of
 from vaultgraph.extract.ocr import OcrLine
 from vaultgraph.facts import Item
-from vaultgraph.link.picture_names import picture_title
+from vaultgraph.link.image_titles import picture_title
 
 BANK = [
     "It is interesting to contemplate an",

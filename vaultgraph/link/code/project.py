@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from vaultgraph.facts.code import FILE, Definition, Manifest, Module
-from vaultgraph.link.code.layouts.base import Layout
+from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.layouts.go import GoLayout
 from vaultgraph.link.code.layouts.includes import IncludeLayout
 from vaultgraph.link.code.layouts.namespaces import NamespaceLayout, TargetLayout
@@ -15,7 +15,7 @@ from vaultgraph.link.code.scopes import File
 from vaultgraph.link.drafts import Drafts, Source, key_of
 from vaultgraph.model import CODE_KINDS, SourceFile
 
-_LAYOUTS: dict[str, type[Layout]] = {
+_LAYOUTS: dict[str, type[ModuleLayout]] = {
     "python": PythonLayout,
     "node": NodeLayout,
     "go": GoLayout,

@@ -9,7 +9,7 @@ from vaultgraph.link.drafts import Drafts, key_of
 from vaultgraph.model import SourceFile
 
 if TYPE_CHECKING:
-    from vaultgraph.link.code.layouts.base import Layout
+    from vaultgraph.link.code.layouts.base import ModuleLayout
 
 TYPES = ("class", "object", "extension")
 
@@ -74,7 +74,7 @@ class Space(Scope):
 class File(Scope):
     __slots__ = ("folder", "layout", "module", "path", "rules", "scopes")
 
-    layout: "Layout"
+    layout: "ModuleLayout"
 
     def __init__(self, source: SourceFile, module: Module, rules: Rules, drafts: Drafts) -> None:
         self.path = str(source)

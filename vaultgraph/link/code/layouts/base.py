@@ -7,7 +7,7 @@ from vaultgraph.facts.code import Chain, Manifest
 from vaultgraph.link.code.scopes import File, Scope, nearest
 
 
-class Layout:
+class ModuleLayout:
     def __init__(self, files: list[File], manifests: dict[str, Manifest]) -> None:
         self.files = {file.path: file for file in files}
         self.manifests = manifests

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from vaultgraph.facts.code import Chain
-from vaultgraph.link.code.layouts.base import Layout
+from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.scopes import File, Scope, Space, ancestors, nearest
 
 
-class GoLayout(Layout):
+class GoLayout(ModuleLayout):
     def prepare(self) -> None:
         self._mods = self.manifests_named("go.mod")
         self._folders: dict[str, Space] = {}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from vaultgraph.facts.code import Chain
-from vaultgraph.link.code.layouts.base import Layout
+from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.layouts.paths import PathLayout
 from vaultgraph.link.code.layouts.standard import is_standard
 from vaultgraph.link.code.scopes import File, Scope, Space
@@ -44,7 +44,7 @@ class NamespaceLayout(PathLayout):
         return "" if space else ("\\" if ecosystem == "composer" else ".").join(parts)
 
 
-class TargetLayout(Layout):
+class TargetLayout(ModuleLayout):
     """The files of a target see each other. Outside a package, the source folder is one."""
 
     def prepare(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import normpath
 
 from vaultgraph.facts.code import Chain, Manifest
-from vaultgraph.link.code.layouts.base import Layout
+from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.scopes import File, Scope, ancestors, nearest
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
@@ -24,7 +24,7 @@ _STANDARD = frozenset(
 _MOST_SETTINGS = 12
 
 
-class NodeLayout(Layout):
+class NodeLayout(ModuleLayout):
     def prepare(self) -> None:
         self._packages = self.manifests_named("package.json")
         self._workspace: dict[str, list[str]] = {}

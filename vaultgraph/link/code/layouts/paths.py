@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from vaultgraph.facts.code import Chain
-from vaultgraph.link.code.layouts.base import Layout
+from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.layouts.standard import is_standard
 from vaultgraph.link.code.scopes import File, Scope, ancestors, nearest
 
@@ -12,7 +12,7 @@ _PACKAGE = re.compile(r"<?([A-Za-z_][\w+-]*)(?:[./].*)?>?")
 _SOURCE = re.compile(r"\.(?:zig|jl|[Rr]|php|h|hh|hpp|cuh|c|cpp|inc)$")
 
 
-class PathLayout(Layout):
+class PathLayout(ModuleLayout):
     def prepare(self) -> None:
         self._by_name: dict[str, list[File]] = {}
         self._folders = {name for file in self.files.values() for name in file.folder.split("/")}

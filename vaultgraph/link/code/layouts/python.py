@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from vaultgraph.facts.code import Chain
-from vaultgraph.link.code.layouts.base import Layout
+from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.scopes import File, Scope, Space, ancestors, nearest_to
 
 # Left the standard library after 3.11, or entered it. Listed so that every Python links alike.
@@ -19,7 +19,7 @@ _STANDARD = sys.stdlib_module_names | frozenset(
 _ENOUGH_MODULES = 3
 
 
-class PythonLayout(Layout):
+class PythonLayout(ModuleLayout):
     def prepare(self) -> None:
         # Files and packages by their path with no suffix.
         self._modules: dict[str, Scope] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vaultgraph.facts.code import Chain
-from vaultgraph.link.code.layouts.base import Layout
+from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.scopes import File, Scope, nearest
 
 _DECLARED = "mod "  # what the query puts before the name in `mod name;`
@@ -11,7 +11,7 @@ _ROOTS = ("lib.rs", "main.rs")
 _NOT_CRATES = frozenset({"std", "core", "alloc", "proc_macro", "test", "crate", "self", "super"})
 
 
-class RustLayout(Layout):
+class RustLayout(ModuleLayout):
     def prepare(self) -> None:
         self._crates: dict[str, list[File]] = {}
         for folder, manifest in self.manifests_named("Cargo.toml").items():

@@ -1,7 +1,7 @@
 import pytest
 
 from vaultgraph.facts import Author, Item, Ref
-from vaultgraph.link.citations import link_citations
+from vaultgraph.link.citations.citations import link_citations
 from vaultgraph.link.drafts import Draft
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vaultgraph.facts import Author, BibEntry, Item
 from vaultgraph.link.drafts import Draft, Drafts
-from vaultgraph.link.works import is_untitled
+from vaultgraph.link.mentions.paper_names import is_untitled
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.surnames import surname
 

@@ -47,7 +47,7 @@ class Form(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class PaperName:
     text: str
     form: Form
 
@@ -73,7 +73,7 @@ def word_count(text: str) -> int:
     return len(re.findall(r"\w[\w'’-]*", spaced)) + unspaced // 2
 
 
-class Work:
+class MentionTarget:
     """A paper as a target of mentions."""
 
     def __init__(self, draft: Draft) -> None:
@@ -98,7 +98,7 @@ class Work:
                 length += len(block.text)
         return " ".join(parts).replace("\n", " ")
 
-    def names(self) -> Iterator[Name]:
+    def names(self) -> Iterator[PaperName]:
         further = (a for a in self.item.aliases if word_count(a) > 1 and " " in a.strip())
         seen = set()
         for title in map(one_line, (self.item.title if self._titled else "", *further)):
@@ -114,17 +114,17 @@ class Work:
     def citation_keys(self) -> list[str]:
         return [alias for alias in self.item.aliases if " " not in alias]
 
-    def _names_in(self, title: str) -> Iterator[Name]:
+    def _names_in(self, title: str) -> Iterator[PaperName]:
         if word_count(title) == 1 and self._short_form(title) is Form.COINAGE:
-            yield Name(title, Form.COINAGE)
-        yield Name(title, Form.PHRASE if self._is_term(title) else Form.TITLE)
+            yield PaperName(title, Form.COINAGE)
+        yield PaperName(title, Form.PHRASE if self._is_term(title) else Form.TITLE)
         main, *rest = _SUBTITLE.split(title, maxsplit=1)
         if not rest or not rest[0]:
             return
-        yield Name(main, self._short_form(main) if self._is_term(main) else Form.SUBTITLE)
+        yield PaperName(main, self._short_form(main) if self._is_term(main) else Form.SUBTITLE)
         # After a bare name, the subtitle is what says which paper it is.
         if word_count(main) <= 2 and word_count(rest[0]) >= 6:
-            yield Name(rest[0], Form.SUBTITLE)
+            yield PaperName(rest[0], Form.SUBTITLE)
 
     def _is_term(self, text: str) -> bool:
         """Whether people could write these words without meaning the paper."""
@@ -150,7 +150,7 @@ class Work:
             return Form.TERM if "-" in name else Form.WORD
         return Form.COINAGE
 
-    def _coined(self) -> Iterator[Name]:
+    def _coined(self) -> Iterator[PaperName]:
         abstract = one_line(" ".join(block.text for block in self.item.summary))
         for sentence in re.split(r" (?<=[.!?] )(?=[A-Z])", abstract):
             if not _COINING.search(sentence):
@@ -164,7 +164,7 @@ class Work:
             ]
             for name in found:
                 if name[0].isupper() or (" " not in name and _is_marked(name)):
-                    yield Name(name, self._short_form(name))
+                    yield PaperName(name, self._short_form(name))
 
     def _spells_title(self, name: str, long: str) -> bool:
         """Whether the title starts with what the name stands for, or ends with it after a colon."""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from vaultgraph.link.mention_context import Context
-from vaultgraph.link.works import Work, stems
+from vaultgraph.link.mentions.context import Context
+from vaultgraph.link.mentions.paper_names import MentionTarget, stems
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
 
@@ -21,8 +21,8 @@ _COMMON_LENGTH = 5
 
 
 class AuthorYears:
-    def __init__(self, works: Iterable[Work]) -> None:
-        self._by_first: dict[str, list[Work]] = {}
+    def __init__(self, works: Iterable[MentionTarget]) -> None:
+        self._by_first: dict[str, list[MentionTarget]] = {}
         self._years: set[int] = set()
         self._initials: dict[str, set[str]] = {}
         for work in works:
@@ -32,7 +32,9 @@ class AuthorYears:
             for author, surname in zip(work.item.authors, work.surnames, strict=True):
                 self._initials.setdefault(surname, set()).add(fold(author.name)[:1])
 
-    def find(self, text: str, markdown: bool) -> Iterator[tuple[int, int, Work, Provenance]]:
+    def find(
+        self, text: str, markdown: bool
+    ) -> Iterator[tuple[int, int, MentionTarget, Provenance]]:
         for year in _YEAR.finditer(text):
             if int(year[0]) not in self._years:
                 continue
@@ -58,7 +60,7 @@ class AuthorYears:
                 yield authors.start(), year.end(), work, provenance
 
     def _is_sure(
-        self, authors: re.Match[str], work: Work, year: int, topic: frozenset[str]
+        self, authors: re.Match[str], work: MentionTarget, year: int, topic: frozenset[str]
     ) -> bool:
         if authors["last"]:
             return True
@@ -73,7 +75,7 @@ class AuthorYears:
         return len(work.topic & topic) >= doubts
 
 
-def _same_team(authors: re.Match[str], work: Work) -> bool:
+def _same_team(authors: re.Match[str], work: MentionTarget) -> bool:
     if authors["last"]:
         return fold(authors["last"]) in work.surnames[1:]
     return len(work.surnames) > 1 if authors["others"] else len(work.surnames) == 1

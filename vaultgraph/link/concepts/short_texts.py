@@ -6,7 +6,7 @@ from itertools import islice
 
 from vaultgraph.facts import Block
 from vaultgraph.link.drafts import Claim, Draft, Drafts
-from vaultgraph.link.finder import Finder
+from vaultgraph.link.string_search import StringFinder
 from vaultgraph.model import CODE_KINDS, Provenance
 from vaultgraph.text.sentences import place_at, quote_around
 from vaultgraph.text.terms.english import is_marked
@@ -32,7 +32,7 @@ class _Names:
                     for form in (text, text.replace(" ", "")) if in_code else (text,):
                         meanings.setdefault(form, {})[concept.key] = exact
         single = {form: found.popitem() for form, found in meanings.items() if len(found) == 1}
-        self._finder = Finder(single, longest=True)
+        self._finder = StringFinder(single, longest=True)
 
     def find(self, text: str) -> Iterator[tuple[str, int, int]]:
         for start, end, (key, exact) in self._finder.find(text.translate(_PLAIN)):

@@ -1,7 +1,7 @@
 """How sure we are that a title or a short name means the paper."""
 
-from vaultgraph.link.mention_context import Context
-from vaultgraph.link.works import Form, Name, Work, word_count
+from vaultgraph.link.mentions.context import Context
+from vaultgraph.link.mentions.paper_names import Form, MentionTarget, PaperName, word_count
 from vaultgraph.model import Provenance
 
 EXTRACTED, INFERRED, AMBIGUOUS = Provenance
@@ -9,7 +9,9 @@ EXTRACTED, INFERRED, AMBIGUOUS = Provenance
 _UNMISTAKABLE = 7
 
 
-def judge(name: Name, work: Work, context: Context, implemented: bool) -> Provenance | None:
+def judge(
+    name: PaperName, work: MentionTarget, context: Context, implemented: bool
+) -> Provenance | None:
     """None if it is no mention at all. `implemented` says that code claims to implement it."""
     if context.in_address:
         return INFERRED if name.form is Form.TITLE and word_count(name.text) >= 5 else None
@@ -22,7 +24,7 @@ def judge(name: Name, work: Work, context: Context, implemented: bool) -> Proven
     return _short_name(name, work, context, implemented)
 
 
-def _title(name: Name, work: Work, context: Context) -> Provenance | None:
+def _title(name: PaperName, work: MentionTarget, context: Context) -> Provenance | None:
     credited = context.credits(work)
     # No longer title repeats a very long one, so its neighbours are a venue or a name.
     if word_count(name.text) < 10 and context.in_longer_title and not credited:
@@ -33,7 +35,9 @@ def _title(name: Name, work: Work, context: Context) -> Provenance | None:
     return INFERRED if credited or set_off else AMBIGUOUS
 
 
-def _term(name: Name, work: Work, context: Context, implemented: bool) -> Provenance | None:
+def _term(
+    name: PaperName, work: MentionTarget, context: Context, implemented: bool
+) -> Provenance | None:
     sure = EXTRACTED if name.form is Form.PHRASE else INFERRED
     if context.credits(work):
         return sure
@@ -53,7 +57,9 @@ def _term(name: Name, work: Work, context: Context, implemented: bool) -> Proven
     return AMBIGUOUS if context.capitalised and words > 1 and not context.is_code else None
 
 
-def _short_name(name: Name, work: Work, context: Context, implemented: bool) -> Provenance | None:
+def _short_name(
+    name: PaperName, work: MentionTarget, context: Context, implemented: bool
+) -> Provenance | None:
     if context.in_longer_name:
         return None
     written = context.written

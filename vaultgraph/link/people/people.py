@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from vaultgraph.facts import Item, Value
 from vaultgraph.link.drafts import Claim, Draft, Drafts
-from vaultgraph.link.person_names import Name, can_be_same, parse_name
+from vaultgraph.link.people.names import PersonName, can_be_same, parse_name
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold, one_line
 from vaultgraph.text.sentences import place_at, quote_around
@@ -21,12 +21,12 @@ class _Credit:
     first: bool
     written: str
     handle: str
-    name: Name | None
+    name: PersonName | None
 
 
 @dataclass(slots=True)
 class _Person:
-    names: list[Name] = field(default_factory=list)  # the fullest first
+    names: list[PersonName] = field(default_factory=list)  # the fullest first
     by_name: list[_Credit] = field(default_factory=list)
     by_handle: list[_Credit] = field(default_factory=list)
 
@@ -90,7 +90,7 @@ def _by_name(spellings: dict[str, list[_Credit]]) -> list[_Person]:
     return people
 
 
-def _fullest_first(name: Name) -> tuple[bool, int, int, str]:
+def _fullest_first(name: PersonName) -> tuple[bool, int, int, str]:
     return not name.spelled_out, -len(name.given), -len(name.spelling), name.spelling
 
 

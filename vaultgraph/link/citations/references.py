@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from vaultgraph.facts import Author, Item, Value
 from vaultgraph.facts.digest import CitedWork
+from vaultgraph.link.citations.reference_clusters import clusters
 from vaultgraph.link.drafts import Claim, Draft, Drafts
-from vaultgraph.link.reference_clusters import clusters
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of
 from vaultgraph.text.normalize import fold

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from vaultgraph.facts import Block, Item
 from vaultgraph.facts.digest import Term
-from vaultgraph.link.concepts.naming import named_in_passing
+from vaultgraph.link.concepts.short_texts import named_in_passing
 from vaultgraph.link.drafts import Claim, Draft, Drafts
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of

@@ -1,6 +1,6 @@
 from linking import drafts_of, paper
 
-from vaultgraph.link.bibliography import apply_bibliography
+from vaultgraph.link.citations.bibtex import apply_bibliography
 
 TITLE = "Molecular Structure of Nucleic Acids"
 ENTRY = """@article{wc53, title = {Molecular structure of nucleic acids}, journal = {Nature},

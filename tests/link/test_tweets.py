@@ -5,7 +5,7 @@ from vaultgraph.extract.tweets.reader import extract
 from vaultgraph.facts import Author, Block, Facts, Item
 from vaultgraph.link.assemble import assemble
 from vaultgraph.link.drafts import Source
-from vaultgraph.link.tweets import link_tweets
+from vaultgraph.link.tweets.tweets import link_tweets
 from vaultgraph.model import SourceFile
 
 

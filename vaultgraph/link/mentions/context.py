@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from vaultgraph.link.works import FUNCTION_WORDS, Work, stems
+from vaultgraph.link.mentions.paper_names import FUNCTION_WORDS, MentionTarget, stems
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.markup import InlineLink, links_in
 from vaultgraph.text.normalize import fold
@@ -88,7 +88,7 @@ class Context:
         link = self.link
         return self.is_label and bool(link and (link.wiki or _SCHOLARLY.search(link.target)))
 
-    def paper_follows(self, work: Work) -> bool:
+    def paper_follows(self, work: MentionTarget) -> bool:
         """Whether its sentence goes on to speak of a paper that could be this one."""
         rest = re.split(r"[.!?]\s", self.after)[0]
         spoken_of = re.search(r"(?<!this )(?<!our )\bpaper\b|arxiv|\bdoi\b", rest, re.IGNORECASE)
@@ -98,10 +98,10 @@ class Context:
     def called_a_paper(self) -> bool:
         return bool(_PAPER_AFTER.match(self.after) or _PAPER_BEFORE.search(self.before[-30:]))
 
-    def links_elsewhere(self, work: Work) -> bool:
+    def links_elsewhere(self, work: MentionTarget) -> bool:
         return self.link is not None and names_another(self.link.target, work)
 
-    def credits(self, work: Work) -> bool:
+    def credits(self, work: MentionTarget) -> bool:
         """Whether the paper's first author or its year stands beside it."""
         year = _YEAR_AFTER.match(self.after)
         if year and int(year[1]) == work.year:
@@ -113,7 +113,7 @@ class Context:
         cited = r"(?= et al| (?:and|&) [A-Z]|,? \(?\d{4}|, [A-Z])" if len(first) <= 4 else ""
         return any(fold(word) == first for word in re.findall(rf"\b[^\W\d_a-z][\w-]+{cited}", near))
 
-    def describes(self, work: Work) -> bool:
+    def describes(self, work: MentionTarget) -> bool:
         """Whether the next word is one of the title's, as in "the Adam optimizer"."""
         following = re.match(r" (\w+)", self.after)
         return bool(following and stems(following[1]) & (work.topic - stems(self.written)))
@@ -178,7 +178,7 @@ def _could_extend(word: str) -> bool:
     return word.lower() not in _FRAMING and not word.endswith(("'s", "’s")) and word < "\u0e00"
 
 
-def names_another(address: str, work: Work) -> bool:
+def names_another(address: str, work: MentionTarget) -> bool:
     """Whether the address holds an arXiv id or DOI, and the paper has a different one."""
     own = work.item.identifiers
     schemes = {identifier.partition(":")[0] for identifier in own} & {"arxiv", "doi"}

@@ -19,7 +19,7 @@ _NOBODY = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class PersonName:
     """Folded parts. A given name with a hyphen has several pieces: (("jean", "paul"),)."""
 
     given: tuple[tuple[str, ...], ...]
@@ -46,7 +46,7 @@ class Name:
         return " ".join(filter(None, (*map("".join, given), self.family, self.generation)))
 
 
-def parse_name(written: str) -> Name | None:
+def parse_name(written: str) -> PersonName | None:
     text = _HONORIFIC.sub("", one_line(_DECORATION.sub(" ", written)))
     if fold(text) in _NOBODY:
         return None
@@ -72,10 +72,10 @@ def parse_name(written: str) -> Name | None:
             given += [(_fold(letter),) for letter in word if letter.isalpha()]
         else:
             given.append(tuple(filter(None, map(_fold, word.split("-")))))
-    return Name(tuple(given), _fold("".join(words[split:])), generation)
+    return PersonName(tuple(given), _fold("".join(words[split:])), generation)
 
 
-def can_be_same(one: Name, other: Name) -> bool:
+def can_be_same(one: PersonName, other: PersonName) -> bool:
     """Whether nothing in the two names conflicts. A middle name may be left out."""
     if (one.family, one.generation) != (other.family, other.generation):
         return False

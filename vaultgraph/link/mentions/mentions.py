@@ -6,12 +6,12 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from vaultgraph.facts import Block, Item
-from vaultgraph.link.author_year import AuthorYears
 from vaultgraph.link.drafts import Claim, Draft, Drafts
-from vaultgraph.link.mention_context import Context
-from vaultgraph.link.mention_rules import AMBIGUOUS, EXTRACTED, INFERRED, judge
-from vaultgraph.link.mention_search import Hit, Search, Sign
-from vaultgraph.link.works import Form, Work, word_count
+from vaultgraph.link.mentions.author_year import AuthorYears
+from vaultgraph.link.mentions.context import Context
+from vaultgraph.link.mentions.paper_names import Form, MentionTarget, word_count
+from vaultgraph.link.mentions.rules import AMBIGUOUS, EXTRACTED, INFERRED, judge
+from vaultgraph.link.mentions.search import NameMatch, Search, Sign
 from vaultgraph.model import CODE_KINDS, Provenance
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import place_at, quote_around
@@ -36,7 +36,7 @@ _MOST_ATTEMPTS = 25
 
 
 class _Mention(NamedTuple):
-    work: Work
+    work: MentionTarget
     provenance: Provenance
     block: Block
     start: int
@@ -46,7 +46,7 @@ class _Mention(NamedTuple):
 
 def link_mentions(drafts: Drafts) -> Iterator[Claim]:
     """For each source and each paper it names, one claim with the best evidence."""
-    works = {key: Work(d) for key, d in drafts.items() if d.item.kind == "paper"}
+    works = {key: MentionTarget(d) for key, d in drafts.items() if d.item.kind == "paper"}
     if not works:
         return
     search, author_years = Search(works.values()), AuthorYears(works.values())
@@ -81,7 +81,7 @@ class _Reader:
     """Finds the mentions in one draft."""
 
     def __init__(
-        self, draft: Draft, itself: Work | None, search: Search, author_years: AuthorYears
+        self, draft: Draft, itself: MentionTarget | None, search: Search, author_years: AuthorYears
     ) -> None:
         self._draft, self._itself = draft, itself
         self._search, self._author_years = search, author_years
@@ -107,7 +107,7 @@ class _Reader:
         if self._draft.item.kind == "document":
             yield from self._in_own_name(blocks)
 
-    def _is_other(self, work: Work) -> bool:
+    def _is_other(self, work: MentionTarget) -> bool:
         return self._itself is None or self._itself.identity != work.identity
 
     def _in_block(self, block: Block, signs: Collection[Sign]) -> Iterator[_Mention]:
@@ -131,7 +131,7 @@ class _Reader:
             for start, end, work, provenance in self._author_years.find(text, markdown):
                 yield _Mention(work, provenance, block, start, end, self._implements(text, start))
 
-    def _judged(self, block: Block, hit: Hit) -> Iterator[_Mention]:
+    def _judged(self, block: Block, hit: NameMatch) -> Iterator[_Mention]:
         open_ones = [pair for pair in hit.namesakes if self._is_open(pair[0], pair[1].form)]
         if not open_ones or not all(self._is_other(work) for work, _ in hit.namesakes):
             return
@@ -150,7 +150,7 @@ class _Reader:
             provenance = _among([work for work, _ in verdicts], verdict)
             yield _Mention(work, provenance, block, hit.start, hit.end, implemented)
 
-    def _is_open(self, work: Work, form: Form) -> bool:
+    def _is_open(self, work: MentionTarget, form: Form) -> bool:
         """Whether one more occurrence could add to what is known. It saves most of the work."""
         if self._is_code:
             return True
@@ -161,7 +161,7 @@ class _Reader:
         tired = self._itself is not None and attempts > _MOST_ATTEMPTS
         return self._doubts.get(work.key, len(Provenance)) > at_best.doubt and not tired
 
-    def _predates(self, work: Work) -> bool:
+    def _predates(self, work: MentionTarget) -> bool:
         """A paper cannot mean one that came out years after it, whatever words they share."""
         year = self._itself.year if self._itself else None
         return year is not None and work.year is not None and year + 2 < work.year
@@ -210,7 +210,7 @@ def _showing(label: str, blocks: list[Block]) -> tuple[Block, int, int]:
     return next(iter(prose or blocks), Block("prose", "")), 0, 1
 
 
-def _among(works: list[Work], provenance: Provenance) -> Provenance:
+def _among(works: list[MentionTarget], provenance: Provenance) -> Provenance:
     return provenance if len({work.identity for work in works}) == 1 else AMBIGUOUS
 
 

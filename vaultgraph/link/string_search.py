@@ -16,7 +16,7 @@ _CLUE_BYTES = 20  # more of a string would rule out little more
 _MOST_TABULATED = 100_000
 
 
-class Finder(Generic[T]):
+class StringFinder(Generic[T]):
     """Finds the keys of `table`. With `longest`, only the longest of those that overlap."""
 
     def __init__(self, table: Mapping[str, T], *, longest: bool = False) -> None:
@@ -34,7 +34,7 @@ class Finder(Generic[T]):
         return [(start, end, self._values[index]) for index, start, end in found]
 
 
-class Sieve(Generic[T]):
+class Prefilter(Generic[T]):
     """Tells at little cost which texts may hold some string, whatever its case and spacing."""
 
     def __init__(self, labelled: Iterable[tuple[str, T]]) -> None:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from vaultgraph.facts import Author, Block, Item
 from vaultgraph.link.drafts import Draft
-from vaultgraph.link.people import link_people
+from vaultgraph.link.people.people import link_people
 
 
 def paper(*names, **more):

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from vaultgraph.facts.digest import CitedWork
-from vaultgraph.link.versions import main_title
+from vaultgraph.link.citations.versions import main_title
 from vaultgraph.text.normalize import fold
 
 _DISTINCTIVE = 35  # folded characters; two works rarely share a longer title by chance

@@ -4,7 +4,7 @@ from vaults import snapshot
 
 from vaultgraph.facts import Block, Item
 from vaultgraph.facts.digest import Digest, Term
-from vaultgraph.link.concepts.sharing import link_concepts
+from vaultgraph.link.concepts.concepts import link_concepts
 from vaultgraph.text.terms.english import key_of_term
 
 DEFINITION = "A coral reef is a ridge of limestone that is built by colonies of polyps."

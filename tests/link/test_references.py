@@ -3,8 +3,8 @@ from essays import paper_pdf
 from linking import drafts_of, paper
 
 from vaultgraph.facts import Ref
-from vaultgraph.link.citations import link_citations
-from vaultgraph.link.references import link_references
+from vaultgraph.link.citations.citations import link_citations
+from vaultgraph.link.citations.references import link_references
 
 TITLE = "A Mathematical Theory of Communication"
 IEEE = f"C. E. Shannon, “{TITLE},” Bell Syst. Tech. J., vol. 27, pp. 379-423, 1948."

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from vaultgraph.facts import Author, Block, Item, Value
 from vaultgraph.link.drafts import Claim, Draft, Drafts, Source, key_of
-from vaultgraph.link.screenshots import link_screenshots
+from vaultgraph.link.tweets.screenshots import link_screenshots
 from vaultgraph.model import Provenance
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.normalize import fold

@@ -7,8 +7,8 @@ from enum import IntEnum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
-from vaultgraph.link.finder import Finder, Sieve
-from vaultgraph.link.works import Form, Name, Work
+from vaultgraph.link.mentions.paper_names import Form, MentionTarget, PaperName
+from vaultgraph.link.string_search import Prefilter, StringFinder
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.normalize import fold
 
@@ -21,7 +21,7 @@ _IDENTIFIER_HINT = ("arxiv", "://", "abs/", "huggingface.co")
 _DOI_HINT = re.compile(r"10\.\d{4}")
 _SINGLE_WORDS = (Form.COINAGE, Form.WORD)
 
-Namesakes = list[tuple[Work, Name]]
+Namesakes = list[tuple[MentionTarget, PaperName]]
 
 
 class Sign(IntEnum):
@@ -32,18 +32,18 @@ class Sign(IntEnum):
     IDENTIFIER = auto()
 
 
-class Hit(NamedTuple):
+class NameMatch(NamedTuple):
     start: int
     end: int
     namesakes: Namesakes
 
 
 class Search:
-    def __init__(self, works: Iterable[Work]) -> None:
+    def __init__(self, works: Iterable[MentionTarget]) -> None:
         titles: dict[str, Namesakes] = {}
         names: dict[str, Namesakes] = {}
-        self._identifiers: dict[str, list[Work]] = {}
-        self._keys: dict[str, list[Work]] = {}
+        self._identifiers: dict[str, list[MentionTarget]] = {}
+        self._keys: dict[str, list[MentionTarget]] = {}
         for work in works:
             for name in work.names():
                 if name.form in _SINGLE_WORDS:
@@ -54,14 +54,14 @@ class Search:
                 self._identifiers.setdefault(identifier, []).append(work)
             for key in work.citation_keys():
                 self._keys.setdefault(key, []).append(work)
-        self._titles, self._names = Finder(titles), Finder(names)
-        self.sieve = Sieve(
+        self._titles, self._names = StringFinder(titles), StringFinder(names)
+        self.sieve = Prefilter(
             [(title, Sign.TITLE) for title in titles]
             + [(name, Sign.NAME) for name in names]
             + [(text, Sign.IDENTIFIER) for text in (*map(_core, self._identifiers), *self._keys)]
         )
 
-    def identifiers(self, text: str) -> Iterator[tuple[int, int, list[Work]]]:
+    def identifiers(self, text: str) -> Iterator[tuple[int, int, list[MentionTarget]]]:
         """arXiv ids, DOIs, addresses and citation keys."""
         lower = text.lower()
         if any(hint in lower for hint in _IDENTIFIER_HINT) or _DOI_HINT.search(text):
@@ -82,7 +82,7 @@ class Search:
                     if (works := self._keys.get(key.strip())) and (cited or not key.isalpha()):
                         yield match.start(), match.end(), works
 
-    def titles(self, text: str) -> Iterator[Hit]:
+    def titles(self, text: str) -> Iterator[NameMatch]:
         """Titles, whatever their case, spacing and hyphens: PDFs and OCR keep none of them."""
         found = self._titles.find(fold(text))
         if not found:
@@ -93,13 +93,13 @@ class Search:
         for start, end, namesakes in found:
             first, after = bisect_left(offsets, start), bisect_left(offsets, end)
             if after < len(offsets) and offsets[after] == end and offsets[first] == start:
-                yield Hit(words[first].start(), words[after - 1].end(), namesakes)
+                yield NameMatch(words[first].start(), words[after - 1].end(), namesakes)
 
-    def names(self, text: str) -> Iterator[Hit]:
+    def names(self, text: str) -> Iterator[NameMatch]:
         """Short names that stand as whole words, in any case."""
         for start, end, namesakes in self._names.find(_lowered(text)):
             if not _joins(text[start - 1 : start]) and not _joins(text[end : end + 1]):
-                yield Hit(start, end, namesakes)
+                yield NameMatch(start, end, namesakes)
 
 
 def _core(identifier: str) -> str:

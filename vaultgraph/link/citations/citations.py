@@ -8,9 +8,9 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from vaultgraph.facts.digest import ReferenceEntry
+from vaultgraph.link.citations.versions import Work, main_title, works_of
 from vaultgraph.link.drafts import Claim, Drafts
-from vaultgraph.link.finder import Finder
-from vaultgraph.link.versions import Work, main_title, works_of
+from vaultgraph.link.string_search import StringFinder
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.reference_entries import entries_of, references_of
@@ -70,7 +70,7 @@ class _Shelf:
                 by_title[title].append(work)
             for year in work.years if work.surnames else ():
                 self._by_author[work.surnames[0], year].append(work)
-        self._titles = Finder(by_title)
+        self._titles = StringFinder(by_title)
         self._first_authors = {name for name, _ in self._by_author}
 
     def fits(self, text: str, entry: ReferenceEntry) -> list[_Fit]:

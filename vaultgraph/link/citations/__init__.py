@@ -1,0 +1,1 @@
+"""Links reference entries to the papers and references that they cite."""

@@ -1,0 +1,1 @@
+"""Links any text that names a paper to that paper."""

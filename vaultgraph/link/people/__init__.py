@@ -1,0 +1,1 @@
+"""Makes notes for people, and links works to their authors."""

@@ -1,0 +1,1 @@
+"""Merges copies of tweets, and links replies, quotes and screenshots."""
