@@ -6,8 +6,8 @@ from papers import HYBRIDS, PROPORTIONS, paper
 from vaults import Site
 
 import vaultgraph
-from vaultgraph.graph.retrieval import candidates
-from vaultgraph.graph.retrieval.question import ends_of, parts_of
+from vaultgraph.search import candidates
+from vaultgraph.search.question import ends_of, parts_of
 from vaultgraph.text.tokens import tokens
 
 ORIGIN = "On the Origin of Species"

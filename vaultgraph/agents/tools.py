@@ -13,9 +13,9 @@ from vaultgraph.agents.wording import BUDGET, arrow, neighbour_lines, node_line,
 from vaultgraph.api import Vault
 from vaultgraph.api.arguments import CONTEXTS
 from vaultgraph.errors import NotFound, VaultgraphError
-from vaultgraph.graph.answer import SMALLEST_BUDGET
 from vaultgraph.model import Kind
 from vaultgraph.results.page import Page
+from vaultgraph.search.answer import SMALLEST_BUDGET
 from vaultgraph.text.normalize import counted, shorten
 
 Budget = Annotated[int, Field(ge=SMALLEST_BUDGET, description="The most tokens to return.")]

@@ -19,9 +19,9 @@ from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import Layout, VaultBusy, open_layout
 
 if TYPE_CHECKING:
-    from vaultgraph.graph.retrieval.embedding import Model
-    from vaultgraph.graph.retrieval.ranking import Ranker
     from vaultgraph.results.query import Answer, Benchmark, Passage
+    from vaultgraph.search.ranking import Ranker
+    from vaultgraph.search.semantic.embedding import Model
 
 _T = TypeVar("_T")
 
@@ -48,14 +48,14 @@ class Searching(VaultBase):
 
         `semantic` and `semantic_model` are remembered, and only a call that gives one may download.
         """
-        from vaultgraph.graph import answer
-        from vaultgraph.graph.retrieval import model_files
-        from vaultgraph.graph.retrieval.candidates import NoteFilter
+        from vaultgraph.search import answer
+        from vaultgraph.search.candidates import NoteFilter
+        from vaultgraph.search.semantic import model_files
 
         _check(budget)
         notes = NoteFilter(known_kinds(kinds), folder, day(since))
         links = link_filter(relations, provenances)
-        request = answer.Request(question, budget, notes, links, several(seeds), depth, dfs)
+        request = answer.QueryRequest(question, budget, notes, links, several(seeds), depth, dfs)
         layout = open_layout(self.root)
         choice = _choice(layout, semantic, semantic_model)
         is_asked_for = bool(semantic or semantic_model)
@@ -77,7 +77,7 @@ class Searching(VaultBase):
         With `prefix`, `text` is still being typed: a last word of three letters or more may be
         unfinished, and a lone word such as "to" or "the" finds nothing yet.
         """
-        from vaultgraph.graph.search import search_passages
+        from vaultgraph.search.keyword import search_passages
 
         only = known_kinds(kinds)
         return self._ask(
@@ -88,15 +88,15 @@ class Searching(VaultBase):
         self, model: Model | None, progress: Progress, job: Callable[[Callable[[], Ranker]], _T]
     ) -> _T:
         """Run `job`, which makes a ranker for each of its questions."""
-        from vaultgraph.graph.retrieval.ranking import Ranker
+        from vaultgraph.search.ranking import Ranker
 
         def run(index: Index) -> _T:
             index.db.execute("BEGIN")  # a build that ends meanwhile must not change the tables
             if model is None:
                 return job(lambda: Ranker(index))
-            from vaultgraph.graph.retrieval.meaning import Meaning
+            from vaultgraph.search.semantic.similarity import Similarity
 
-            with closing(Meaning(index, model, progress)) as meaning:
+            with closing(Similarity(index, model, progress)) as meaning:
                 return job(lambda: Ranker(index, meaning))
 
         return self._ask(run)
@@ -115,8 +115,7 @@ class Measuring(Searching):
         progress: Progress = silent,
     ) -> Benchmark:
         """Measure `query` on the questions in a JSON file. It changes no setting."""
-        from vaultgraph.graph import answer
-        from vaultgraph.graph.retrieval import benchmark
+        from vaultgraph.search import answer, benchmark
 
         _check(budget)
         given = benchmark.read_questions(Path(questions)) if questions else None
@@ -130,14 +129,14 @@ class Measuring(Searching):
                 index,
                 given or benchmark.made_up_questions(index),
                 budget,
-                lambda text: answer.answer(ranker(), answer.Request(text, budget)),
+                lambda text: answer.answer(ranker(), answer.QueryRequest(text, budget)),
             )
 
         return self._ranking(loaded, progress, measure)
 
 
 def _check(budget: int) -> None:
-    from vaultgraph.graph import answer
+    from vaultgraph.search import answer
 
     if budget < answer.SMALLEST_BUDGET:
         raise VaultgraphError(f"the budget must be at least {answer.SMALLEST_BUDGET} tokens")
@@ -159,7 +158,7 @@ def _choice(layout: Layout, semantic: bool | None, model: AnyPath | None) -> set
 def _load(
     layout: Layout, choice: settings.SearchOptions, download: bool, progress: Progress
 ) -> Model | None:
-    from vaultgraph.graph.retrieval import model_files
+    from vaultgraph.search.semantic import model_files
 
     if not choice.semantic:
         return None
@@ -168,7 +167,7 @@ def _load(
     folder = model_files.locate(
         name, layout.home, download=download, announce=lambda text: progress(text, 0, 0)
     )
-    from vaultgraph.graph.retrieval.embedding import load_model
+    from vaultgraph.search.semantic.embedding import load_model
 
     return load_model(folder)
 

@@ -8,8 +8,8 @@ from vaultgraph.api import Vault
 from vaultgraph.cli.model_pass import backend_options, dollars
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import faint, print_json, say, warn
-from vaultgraph.graph.answer import SMALLEST_BUDGET
 from vaultgraph.results.deep import Response
+from vaultgraph.search.answer import SMALLEST_BUDGET
 from vaultgraph.text.normalize import counted
 
 _NOTHING_FOUND = 4

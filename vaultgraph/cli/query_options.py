@@ -6,7 +6,7 @@ import click
 
 from vaultgraph.cli.options import Command
 from vaultgraph.cli.output import warn
-from vaultgraph.graph.answer import SMALLEST_BUDGET
+from vaultgraph.search.answer import SMALLEST_BUDGET
 
 budget_option = click.option(
     "--budget",

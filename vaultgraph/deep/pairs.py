@@ -6,8 +6,8 @@ from vaultgraph.deep.planning import Plan, Setting
 from vaultgraph.deep.tasks import Shown, Task
 from vaultgraph.deep.ties import Ties
 from vaultgraph.deep.units import Unit
-from vaultgraph.graph.search import search_passages
 from vaultgraph.model import CODE_KINDS
+from vaultgraph.search.keyword import search_passages
 from vaultgraph.text.normalize import shorten
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.note.model_readings import Reading

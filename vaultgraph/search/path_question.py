@@ -6,9 +6,9 @@ from itertools import product
 
 from vaultgraph.graph import store
 from vaultgraph.graph.paths import find_route
-from vaultgraph.graph.retrieval import candidates, following, question
-from vaultgraph.graph.retrieval.ranking import Hit, Ranker
 from vaultgraph.results.graph import Route
+from vaultgraph.search import candidates, question, two_hop
+from vaultgraph.search.ranking import Hit, Ranker
 
 _ARTICLE = re.compile(r"^(?:the|an?|my) ", re.IGNORECASE)
 _TRIED = 3
@@ -32,7 +32,7 @@ def passages_along(ranker: Ranker, route: Route, subject: str) -> Iterator[Hit]:
     for link in route.links:
         target = nodes[link.target]
         words = " ".join([subject, target.label, *target.authors[:1]])
-        if hit := following.citing(ranker.rank(words, node=link.source), link, target):
+        if hit := two_hop.citing(ranker.rank(words, node=link.source), link, target):
             yield hit._replace(found_by=("links",))
 
 
@@ -41,4 +41,4 @@ def _meant_by(ranker: Ranker, text: str) -> list[str]:
     index, bare = ranker.index, _ARTICLE.sub("", text)
     if named := candidates.named(index, text) or candidates.named(index, bare):
         return named
-    return list(following.notes_for(ranker, question.subject_of(bare), question.kinds_in(bare)))
+    return list(two_hop.notes_for(ranker, question.subject_of(bare), question.kinds_in(bare)))

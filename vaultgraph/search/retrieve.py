@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from vaultgraph.graph import store
-from vaultgraph.graph.retrieval import candidates, connecting, following, question
-from vaultgraph.graph.retrieval.candidates import NoteFilter
-from vaultgraph.graph.retrieval.ranking import POOL, Hit, Ranker, varied
 from vaultgraph.model import Link
 from vaultgraph.results.graph import Route
+from vaultgraph.search import candidates, path_question, question, two_hop
+from vaultgraph.search.candidates import NoteFilter
+from vaultgraph.search.ranking import POOL, Hit, Ranker, varied
 
 # A passage with less than this share of the best one's score is not worth its tokens.
 _WEAKEST = 0.15
@@ -43,7 +43,7 @@ def find(
         own = (hit for seed in seeds for hit in ranker.rank(text, notes, node=seed)[:3])
         direct = _distinct(chain(own, direct))
         parts = parts or question.Parts(text, text, points_on=False)
-    reached = following.follow(ranker, parts, notes, links, seeds) if parts else []
+    reached = two_hop.follow(ranker, parts, notes, links, seeds) if parts else []
     if not parts or not reached:
         return Findings(direct)
     linked = [hit for hit, _ in reached]
@@ -59,11 +59,11 @@ def _connection(
 ) -> Findings:
     subject = " and ".join(ends)
     direct = _strong(varied(ranker.rank(subject, notes, count=count)))
-    route = connecting.connection(ranker, ends, links)
+    route = path_question.connection(ranker, ends, links)
     if route is None:
         remark = f'No chain of links joins "{ends[0]}" and "{ends[1]}".'
         return Findings(direct, remarks=(remark,) if direct else ())
-    along = _admitted(ranker, list(connecting.passages_along(ranker, route, subject)), notes)
+    along = _admitted(ranker, list(path_question.passages_along(ranker, route, subject)), notes)
     return Findings(_distinct([*along, *direct]), route)
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from vaultgraph.graph.retrieval.embedding import Model, Vectors
 from vaultgraph.graph.store import ANY_OF, listed
+from vaultgraph.search.semantic.embedding import Model, Vectors
 from vaultgraph.vault.index import database
 
 _VERSION = 1

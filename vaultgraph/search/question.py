@@ -6,7 +6,7 @@ The shapes are told by English wording. A question of any other shape is searche
 import re
 from typing import NamedTuple
 
-from vaultgraph.graph.retrieval.lexicon import STOP_WORDS
+from vaultgraph.search.lexicon import STOP_WORDS
 from vaultgraph.text.sentences import sentence_spans
 
 _SOURCE = (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from vaultgraph.graph.retrieval.stems import stems
+from vaultgraph.search.stems import stems
 from vaultgraph.text.normalize import fold
 from vaultgraph.vault.index.tokenize import UNSPACED, terms
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vaultgraph.graph.retrieval import model_files
-from vaultgraph.graph.retrieval.lexicon import STOP_WORDS
-from vaultgraph.graph.retrieval.model_files import ModelUnavailable
+from vaultgraph.search.lexicon import STOP_WORDS
+from vaultgraph.search.semantic import model_files
+from vaultgraph.search.semantic.model_files import ModelUnavailable
 from vaultgraph.vault.index.tokenize import UNSPACED
 
 Vectors = NDArray[np.float32]

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vaultgraph.graph.retrieval.embedding import Model, Vectors
-from vaultgraph.graph.retrieval.lexicon import Lexicon
-from vaultgraph.graph.retrieval.vectors import Progress, VectorStore
+from vaultgraph.search.lexicon import Lexicon
+from vaultgraph.search.semantic.embedding import Model, Vectors
+from vaultgraph.search.semantic.vectors import Progress, VectorStore
 from vaultgraph.vault.index.index import Index
 
 # The weight of a passage's one vector, beside that of its words.
@@ -31,7 +31,7 @@ class _Asked(NamedTuple):
     weights: Vectors
 
 
-class Meaning:
+class Similarity:
     def __init__(self, index: Index, model: Model, progress: Progress) -> None:
         self._model, self._lexicon = model, Lexicon(index)
         rows = index.db.execute(

@@ -7,12 +7,12 @@ from pathlib import Path
 import msgspec
 
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.graph.retrieval import candidates
-from vaultgraph.graph.retrieval.lexicon import STOP_WORDS
-from vaultgraph.graph.retrieval.page import Page, cost
-from vaultgraph.graph.retrieval.ranking import Hit
-from vaultgraph.graph.search import passage_of
 from vaultgraph.results.query import Answer, Benchmark, Passage, Trial
+from vaultgraph.search import candidates
+from vaultgraph.search.answer_text import AnswerText, cost
+from vaultgraph.search.keyword import passage_of
+from vaultgraph.search.lexicon import STOP_WORDS
+from vaultgraph.search.ranking import Hit
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.index.index import Index
@@ -101,7 +101,7 @@ def _bm25(index: Index, text: str, budget: int) -> list[Passage]:
         "SELECT rowid, rank FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?",
         (" OR ".join(f'"{word}"' for word in words), budget // 4),
     )
-    ranks, page = dict(rows), Page(budget)
+    ranks, page = dict(rows), AnswerText(budget)
     found = candidates.load(index, ranks, candidates.ANYWHERE)
     for candidate in sorted(found, key=lambda candidate: ranks[candidate.number]):
         if not page.add_passage(passage_of(Hit(candidate, 0, ("words",)))):

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from itertools import pairwise
 
-from vaultgraph.graph.retrieval.candidates import Candidate
-from vaultgraph.graph.retrieval.lexicon import Term
-from vaultgraph.graph.retrieval.stems import scratch
+from vaultgraph.search.candidates import Candidate
+from vaultgraph.search.lexicon import QueryTerm
+from vaultgraph.search.stems import scratch
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.index.tokenize import searchable
 
@@ -37,12 +37,12 @@ class Themes:
         self._db = index.db
         self._known: dict[str, dict[str, float]] = {}
 
-    def of(self, term: Term) -> Mapping[str, float]:
+    def of(self, term: QueryTerm) -> Mapping[str, float]:
         if term.pattern not in self._known:
             self._known[term.pattern] = self._count(term) if term.count <= _MOST_COUNTED else {}
         return self._known[term.pattern]
 
-    def _count(self, term: Term) -> dict[str, float]:
+    def _count(self, term: QueryTerm) -> dict[str, float]:
         rows = self._db.execute(
             "SELECT node, hits, (SELECT count(*) FROM passages WHERE note = notes.number) FROM"
             " (SELECT note, count(*) AS hits FROM words JOIN passages ON number = words.rowid"
@@ -53,7 +53,7 @@ class Themes:
 
 
 def fit(
-    terms: Sequence[Term], candidates: Sequence[Candidate], themes: Themes | None = None
+    terms: Sequence[QueryTerm], candidates: Sequence[Candidate], themes: Themes | None = None
 ) -> list[float]:
     """About 0 to 1: BM25 with a bonus for phrases, and part credit for words around a passage."""
     around = list(dict.fromkeys(text for c in candidates for text in (c.heading, c.label)))
@@ -86,7 +86,7 @@ def fit(
     return scores
 
 
-def places_of(terms: Sequence[Term], texts: Sequence[str]) -> list[dict[int, list[int]]]:
+def places_of(terms: Sequence[QueryTerm], texts: Sequence[str]) -> list[dict[int, list[int]]]:
     """For each term, the number of each text that has it, and at which of its words."""
     found: list[dict[int, list[int]]] = []
     with closing(scratch([searchable(text) for text in texts])) as db:

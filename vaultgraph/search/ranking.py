@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from vaultgraph.graph.retrieval import candidates, wording
-from vaultgraph.graph.retrieval.candidates import ANYWHERE, Candidate, NoteFilter
-from vaultgraph.graph.retrieval.lexicon import Lexicon, Term
-from vaultgraph.graph.retrieval.question import asks_how_much, identifiers_in, kinds_in, name_in
 from vaultgraph.model import CODE_KINDS
+from vaultgraph.search import bm25, candidates
+from vaultgraph.search.candidates import ANYWHERE, Candidate, NoteFilter
+from vaultgraph.search.lexicon import Lexicon, QueryTerm
+from vaultgraph.search.question import asks_how_much, identifiers_in, kinds_in, name_in
 from vaultgraph.vault.index.index import Index
 
 if TYPE_CHECKING:
-    from vaultgraph.graph.retrieval.meaning import Meaning
+    from vaultgraph.search.semantic.similarity import Similarity
 
 _REFERENCES = re.compile(
     r"[\d.\s]*(references?( and notes)?|bibliogra\w+|(works|literature) cited|literatur\w*nis"
@@ -56,10 +56,10 @@ class Hit(NamedTuple):
 class Ranker:
     """Serves one question, whose parts share what has been looked up."""
 
-    def __init__(self, index: Index, meaning: "Meaning | None" = None) -> None:
+    def __init__(self, index: Index, meaning: "Similarity | None" = None) -> None:
         self.index, self.meaning = index, meaning
         self.lexicon = Lexicon(index)
-        self.themes = wording.Themes(index)
+        self.themes = bm25.Themes(index)
 
     def rank(
         self, text: str, only: NoteFilter = ANYWHERE, *, node: str = "", count: int = POOL
@@ -76,7 +76,7 @@ class Ranker:
             nearest = self.meaning.nearest(text, 2 * count, among)
             pool += candidates.load(self.index, set(nearest) - pooled, only)
         pool = without_idle_cards(pool, terms)
-        fits = wording.fit(terms, pool, self.themes)
+        fits = bm25.fit(terms, pool, self.themes)
         close = self.meaning.scores(text, [c.number for c in pool]) if self.meaning else None
         kinds, wants_amount, hits = kinds_in(text), asks_how_much(text), []
         for at, candidate in enumerate(pool):
@@ -117,13 +117,13 @@ def with_named(index: Index, text: str, only: NoteFilter, hits: list[Hit]) -> li
     return ordered([*first, *(hit for hit in hits if hit.candidate not in telling)])
 
 
-def without_idle_cards(pool: list[Candidate], terms: Sequence[Term]) -> list[Candidate]:
+def without_idle_cards(pool: list[Candidate], terms: Sequence[QueryTerm]) -> list[Candidate]:
     """A card is idle if it matches by its title alone, and its note has a passage to show."""
     shown = {candidate.node for candidate in pool if candidate.role != "card"}
     cards = [c for c in pool if c.role == "card" and c.node in shown]
     if not cards:
         return pool
-    places = wording.places_of(terms, [text for card in cards for text in (card.text, card.label)])
+    places = bm25.places_of(terms, [text for card in cards for text in (card.text, card.label)])
     idle = {
         card.number
         for at, card in enumerate(cards)

@@ -17,7 +17,7 @@ def cost(text: str) -> float:
     return plain / 4 + len(text) - plain
 
 
-class Page:
+class AnswerText:
     """Each `add` says whether the piece fitted. `spare` is room that it must leave for others."""
 
     def __init__(self, room: float) -> None:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from itertools import accumulate, chain
 
 from vaultgraph.graph import lookup, store
-from vaultgraph.graph.retrieval import around
-from vaultgraph.graph.retrieval.candidates import ANYWHERE, NoteFilter
-from vaultgraph.graph.retrieval.finding import Findings, find
-from vaultgraph.graph.retrieval.page import Page, cost
-from vaultgraph.graph.retrieval.ranking import Ranker, named_in
-from vaultgraph.graph.search import passages_of
 from vaultgraph.model import Link, Node
 from vaultgraph.results.graph import Route
 from vaultgraph.results.query import Answer, Passage
+from vaultgraph.search import related_links
+from vaultgraph.search.answer_text import AnswerText, cost
+from vaultgraph.search.candidates import ANYWHERE, NoteFilter
+from vaultgraph.search.keyword import passages_of
+from vaultgraph.search.ranking import Ranker, named_in
+from vaultgraph.search.retrieve import Findings, find
 from vaultgraph.text.normalize import clean
 from vaultgraph.vault.index.index import Index
 
@@ -28,7 +28,7 @@ _SMALLEST_PASSAGE = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class QueryRequest:
     question: str
     budget: int = 2000
     notes: NoteFilter = ANYWHERE
@@ -43,7 +43,7 @@ class Request:
         return bool(self.dfs or self.depth or self.seeds or self.links.relations)
 
 
-def answer(ranker: Ranker, request: Request) -> Answer:
+def answer(ranker: Ranker, request: QueryRequest) -> Answer:
     index, text, budget = ranker.index, clean(request.question), request.budget
     seeds = [lookup.find(index, name).id for name in request.seeds]
     most = min(budget // _SMALLEST_PASSAGE, ranker.lexicon.size) + 1
@@ -53,7 +53,7 @@ def answer(ranker: Ranker, request: Request) -> Answer:
     passages = passages_of(affordable, ranker.lexicon.terms(text))
 
     notice = f"TRUNCATED: for more, use --budget {budget * 2}\n"
-    page = Page(budget - cost(notice))
+    page = AnswerText(budget - cost(notice))
     for remark in (*request.remarks, *found.remarks, *_corrections(ranker, passages)):
         page.add_remark(remark, spare=budget * 0.75)
     if found.route:
@@ -89,7 +89,7 @@ def _corrections(ranker: Ranker, passages: tuple[Passage, ...]) -> Iterator[str]
             yield f'No note has "{typed}". Searched for "{term.word}".'
 
 
-def _add_path(page: Page, route: Route) -> None:
+def _add_path(page: AnswerText, route: Route) -> None:
     nodes = {node.id: node for node in route.nodes}
     for link in route.links:
         if not page.add_step(link, nodes, is_last=link is route.links[-1]):
@@ -97,13 +97,15 @@ def _add_path(page: Page, route: Route) -> None:
             return
 
 
-def _add_passages(page: Page, passages: tuple[Passage, ...], spare: float) -> None:
+def _add_passages(page: AnswerText, passages: tuple[Passage, ...], spare: float) -> None:
     for passage in passages[len(page.passages) :]:
         if not page.add_passage(passage, spare):
             return
 
 
-def _add_links(page: Page, index: Index, links: Iterable[Link], nodes: dict[str, Node]) -> None:
+def _add_links(
+    page: AnswerText, index: Index, links: Iterable[Link], nodes: dict[str, Node]
+) -> None:
     seen = set(page.path)
     for link in links:
         if link not in seen:
@@ -115,13 +117,13 @@ def _add_links(page: Page, index: Index, links: Iterable[Link], nodes: dict[str,
 
 
 def _links(
-    index: Index, request: Request, found: Findings, starts: list[str], page: Page
+    index: Index, request: QueryRequest, found: Findings, starts: list[str], page: AnswerText
 ) -> Iterator[Link]:
     """The links that were followed, those among the notes shown, and those of the best note."""
     shown = list(dict.fromkeys(passage.node for passage in page.passages))
     depth = request.depth if request.depth is not None else _CHAIN if request.dfs else 1
-    onward = around.walk(index, starts or shown[:1], request.links, depth, dfs=request.dfs)
-    among = around.links_among(index, shown, request.links)
+    onward = related_links.walk(index, starts or shown[:1], request.links, depth, dfs=request.dfs)
+    among = related_links.links_among(index, shown, request.links)
     followed = [found.followed[id] for id in shown if id in found.followed]
     if starts or request.wants_links:
         return chain(followed, onward, among)

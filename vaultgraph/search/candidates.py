@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vaultgraph.graph.retrieval.lexicon import Term
 from vaultgraph.graph.store import ANY_OF, listed
+from vaultgraph.search.lexicon import QueryTerm
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import name_key
 
@@ -108,7 +108,7 @@ def allowed(index: Index, only: NoteFilter, node: str = "") -> set[int]:
 
 
 def of_node(
-    index: Index, terms: Sequence[Term], only: NoteFilter, limit: int, node: str
+    index: Index, terms: Sequence[QueryTerm], only: NoteFilter, limit: int, node: str
 ) -> list[Candidate]:
     """All passages of a short note, or the best of a long one."""
     numbers = allowed(index, only, node)
@@ -119,7 +119,9 @@ def of_node(
     return _best(index, dict(index.db.execute(query, values)) if terms else {}, only, limit)
 
 
-def matching(index: Index, terms: Sequence[Term], only: NoteFilter, limit: int) -> list[Candidate]:
+def matching(
+    index: Index, terms: Sequence[QueryTerm], only: NoteFilter, limit: int
+) -> list[Candidate]:
     """The best of the vault by SQLite's own BM25."""
     where, values = only.sql()
     kept = f"EXISTS (SELECT 1 FROM passages {_JOINED} WHERE passages.number = words.rowid"
@@ -140,7 +142,7 @@ def _best(index: Index, scores: dict[int, float], only: NoteFilter, limit: int) 
     return found + load(index, tied, only, limit - len(found))
 
 
-def _steps(terms: Sequence[Term]) -> list[list[str]]:
+def _steps(terms: Sequence[QueryTerm]) -> list[list[str]]:
     """Searches from the narrowest to the widest. In a large vault the first is mostly enough."""
     ordered = sorted(terms, key=lambda term: (term.count, term.stem))
     rare, scored = [], 0
@@ -157,9 +159,9 @@ def _steps(terms: Sequence[Term]) -> list[list[str]]:
     return [[f"{{title heading}}: ({_all(common)})"], *wide]
 
 
-def _any(terms: Iterable[Term]) -> str:
+def _any(terms: Iterable[QueryTerm]) -> str:
     return " OR ".join(term.pattern for term in terms)
 
 
-def _all(terms: Iterable[Term]) -> str:
+def _all(terms: Iterable[QueryTerm]) -> str:
     return " AND ".join(term.pattern for term in terms)

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from vaultgraph.graph.retrieval import candidates, ranking, wording
-from vaultgraph.graph.retrieval.candidates import NoteFilter
-from vaultgraph.graph.retrieval.lexicon import STOP_WORDS, Lexicon, Term
-from vaultgraph.graph.retrieval.matches import Spans, matches
-from vaultgraph.graph.retrieval.ranking import Hit
 from vaultgraph.results.query import Passage
+from vaultgraph.search import bm25, candidates, ranking
+from vaultgraph.search.candidates import NoteFilter
+from vaultgraph.search.lexicon import STOP_WORDS, Lexicon, QueryTerm
+from vaultgraph.search.matches import Spans, matches
+from vaultgraph.search.ranking import Hit
 from vaultgraph.text.normalize import clean
 from vaultgraph.vault.index.index import Index
 
@@ -28,12 +28,12 @@ def search_passages(
     terms = Lexicon(index).terms(text, unfinished=prefix and is_long and last[-1].isalnum())
     pool = candidates.matching(index, terms, only, limit + 40)
     pool = ranking.without_idle_cards(pool, terms)
-    fits = zip(pool, wording.fit(terms, pool), strict=True)
+    fits = zip(pool, bm25.fit(terms, pool), strict=True)
     hits = ranking.ordered(Hit(c, fit * ranking.worth(c), ("words",)) for c, fit in fits)
     return passages_of(ranking.varied(ranking.with_named(index, text, only, hits))[:limit], terms)
 
 
-def passages_of(hits: Sequence[Hit], terms: Sequence[Term]) -> tuple[Passage, ...]:
+def passages_of(hits: Sequence[Hit], terms: Sequence[QueryTerm]) -> tuple[Passage, ...]:
     unfinished = next((term.word for term in terms if term.is_prefix and term is terms[-1]), "")
     found = matches([hit.candidate.text for hit in hits], [t.word for t in terms], unfinished)
     return tuple(passage_of(hit, spans) for hit, spans in zip(hits, found, strict=True))

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from vaultgraph.graph import store
-from vaultgraph.graph.retrieval import question, wording
-from vaultgraph.graph.retrieval.candidates import NoteFilter
-from vaultgraph.graph.retrieval.ranking import Hit, Ranker, is_reference_list
 from vaultgraph.model import Link, Node
+from vaultgraph.search import bm25, question
+from vaultgraph.search.candidates import NoteFilter
+from vaultgraph.search.ranking import Hit, Ranker, is_reference_list
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import sentence_spans
 
@@ -129,7 +129,7 @@ def _steps(
         for start, end in sentence_spans(hit.candidate.text)
         if _makes(hit.candidate.text[start:end], link, nodes[link.target])
     ]
-    scores = wording.fit(ranker.lexicon.terms(lead), [sentence for _, sentence in sentences])
+    scores = bm25.fit(ranker.lexicon.terms(lead), [sentence for _, sentence in sentences])
     for (at, _), fit in zip(sentences, scores, strict=True):
         fits[at] = max(fits[at], fit)
     steps = []

@@ -6,8 +6,8 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from vaultgraph.graph.retrieval.stems import stems
 from vaultgraph.graph.store import ANY_OF, listed
+from vaultgraph.search.stems import stems
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.index.tokenize import UNSPACED, terms
 
@@ -26,7 +26,7 @@ _GUESS = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class QueryTerm:
     word: str
     stem: str
     # Also stands for every term that starts with it.
@@ -52,24 +52,24 @@ class Lexicon:
         )
         self.size: int = self._db.execute("SELECT count(*) FROM passages").fetchone()[0]
         # Each word that no note has, with the word that was searched for in its place.
-        self.corrections: dict[str, Term] = {}
-        self._known: dict[str, list[Term]] = {}
-        self._texts: dict[str, list[Term]] = {}
+        self.corrections: dict[str, QueryTerm] = {}
+        self._known: dict[str, list[QueryTerm]] = {}
+        self._texts: dict[str, list[QueryTerm]] = {}
 
-    def terms(self, text: str, *, unfinished: bool = False) -> list[Term]:
+    def terms(self, text: str, *, unfinished: bool = False) -> list[QueryTerm]:
         """The terms of `text` that some passage has. Stop words count if nothing else does."""
         if unfinished or text not in self._texts:
             self._texts[text] = self._terms(text, unfinished)
         return self._texts[text]
 
-    def _terms(self, text: str, unfinished: bool) -> list[Term]:
+    def _terms(self, text: str, unfinished: bool) -> list[QueryTerm]:
         words = terms(text)
         last = words[-1] if unfinished and words else ""
         words = [word for word in words if word not in STOP_WORDS] or words
         # The last character of a run is a term only for the sake of one-character questions.
         ends = {run[-1] for run in UNSPACED.findall(text) if len(run) > 1}
         words = [word for word in words if word not in ends][:_MOST_TERMS]
-        found: dict[str, Term] = {}
+        found: dict[str, QueryTerm] = {}
         for word, stem in stems(words).items():
             if word == last:
                 self._known[word] = self._completed(word, stem)
@@ -88,30 +88,30 @@ class Lexicon:
     def rarities(self, words: Sequence[str]) -> list[float]:
         """The weight of each word, whether or not a passage has it."""
         stem_of = stems(words)
-        terms = (Term(w, stem_of.get(w, w), is_prefix=bool(UNSPACED.match(w))) for w in words)
+        terms = (QueryTerm(w, stem_of.get(w, w), is_prefix=bool(UNSPACED.match(w))) for w in words)
         return [own[0].weight if own else self._rarity(1) for own in map(self._weighed, terms)]
 
-    def _read(self, word: str, stem: str) -> list[Term]:
+    def _read(self, word: str, stem: str) -> list[QueryTerm]:
         unspaced = bool(UNSPACED.match(word))
-        if found := self._weighed(Term(word, stem, is_prefix=unspaced and len(word) == 1)):
+        if found := self._weighed(QueryTerm(word, stem, is_prefix=unspaced and len(word) == 1)):
             return found
         if unspaced:
             # A word of one character runs into its neighbour. Kana alone mean nothing.
-            alone = (Term(letter, letter, True) for letter in word if letter >= "\u3400")
+            alone = (QueryTerm(letter, letter, True) for letter in word if letter >= "\u3400")
             return [term for each in alone for term in self._weighed(each, _GUESS / 2)]
         if len(word) in _CORRECTABLE and word.isalpha():
             return self._corrected(word)
         return []
 
-    def _completed(self, word: str, stem: str) -> list[Term]:
+    def _completed(self, word: str, stem: str) -> list[QueryTerm]:
         """The index holds stems, so a word that is nearly typed may be longer than its own."""
-        found = self._weighed(Term(word, stem, is_prefix=len(word) > 1 or not word.isascii()))
+        found = self._weighed(QueryTerm(word, stem, is_prefix=len(word) > 1 or not word.isascii()))
         shorter = [word[:end] for end in range(len(word) - 1, max(3, len(word) - 6), -1)]
         for start, own in sorted(stems(shorter).items(), reverse=True):
-            found = found or self._weighed(Term(start, own))
+            found = found or self._weighed(QueryTerm(start, own))
         return found or self._read(word, stem)
 
-    def _corrected(self, word: str) -> list[Term]:
+    def _corrected(self, word: str) -> list[QueryTerm]:
         if len(self.corrections) >= _MOST_CORRECTIONS:
             return []
         spellings: dict[str, str] = {}
@@ -124,7 +124,9 @@ class Lexicon:
         )
         stems_found = sorted(stem for (stem,) in found)
         known = [
-            t for stem in stems_found for t in self._weighed(Term(spellings[stem], stem), _GUESS)
+            t
+            for stem in stems_found
+            for t in self._weighed(QueryTerm(spellings[stem], stem), _GUESS)
         ]
         if not known:
             return []
@@ -132,7 +134,7 @@ class Lexicon:
         self.corrections[word] = best
         return [best]
 
-    def _weighed(self, term: Term, share: float = 1) -> list[Term]:
+    def _weighed(self, term: QueryTerm, share: float = 1) -> list[QueryTerm]:
         """The term with its weight, if any passage has it."""
         counts = dict(
             self._db.execute(
