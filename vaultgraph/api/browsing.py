@@ -24,15 +24,15 @@ class Browsing(VaultBase):
     def page(self, name: str) -> Page:
         """A note's text, ready to be shown."""
         from vaultgraph.graph import lookup
-        from vaultgraph.graph.pages import page
+        from vaultgraph.graph.plain_note import page
 
         return self._ask(lambda index: page(index, lookup.find(index, name)))
 
     def complete(self, text: str, *, limit: int = 10) -> tuple[Node, ...]:
         """The nodes that someone who has typed part of a name may mean, the likeliest first."""
-        from vaultgraph.graph import catalogue
+        from vaultgraph.graph import listings
 
-        return tuple(self._ask(lambda index: catalogue.complete(index, text, limit)))
+        return tuple(self._ask(lambda index: listings.complete(index, text, limit)))
 
     def recent(
         self,
@@ -43,31 +43,31 @@ class Browsing(VaultBase):
         provenances: Iterable[str] = (),
     ) -> tuple[Node, ...]:
         """What was added last, among the notes of these kinds that have such a link."""
-        from vaultgraph.graph import catalogue
+        from vaultgraph.graph import listings
 
         wanted, only = known_kinds(kinds), link_filter(relations, provenances)
-        return tuple(self._ask(lambda index: catalogue.recent(index, limit, wanted, only)))
+        return tuple(self._ask(lambda index: listings.recent(index, limit, wanted, only)))
 
     def linked(
         self, ids: Iterable[str], *, relations: Iterable[str] = (), provenances: Iterable[str] = ()
     ) -> frozenset[str]:
         """Those of the node ids that have such a link, in or out."""
-        from vaultgraph.graph import catalogue
+        from vaultgraph.graph import listings
 
         among, only = several(ids), link_filter(relations, provenances)
-        return self._ask(lambda index: catalogue.linked(index, among, only))
+        return self._ask(lambda index: listings.linked(index, among, only))
 
     def topic_sizes(self, *, limit: int = 10) -> dict[str, int]:
         """The names and sizes of the largest topics, at a small part of the cost of `topics`."""
-        from vaultgraph.graph import catalogue
+        from vaultgraph.graph import listings
 
-        return self._ask(lambda index: catalogue.topic_sizes(index, limit))
+        return self._ask(lambda index: listings.topic_sizes(index, limit))
 
     def relations(self) -> dict[str, int]:
         """How many links each relation has, the commonest first."""
-        from vaultgraph.graph import catalogue
+        from vaultgraph.graph import listings
 
-        return self._ask(catalogue.relations)
+        return self._ask(listings.relations)
 
     def routes(
         self,
@@ -98,7 +98,7 @@ class Browsing(VaultBase):
 
     def doubt(self, item: ReviewItem) -> Doubt:
         """The words around a doubtful link's quote, and the notes that they may mean."""
-        from vaultgraph.graph.doubts import doubt
+        from vaultgraph.graph.review import doubt
 
         return self._ask(lambda index: doubt(index, item))
 
@@ -111,7 +111,7 @@ class Browsing(VaultBase):
 
     def source_path(self, source_root: str, source_file: str) -> Path:
         """Where a source file is on this machine: in its folder, or else the vault's copy."""
-        from vaultgraph.graph.pages import source_path
+        from vaultgraph.graph.plain_note import source_path
 
         found = self._ask(lambda index: source_path(index, source_root, source_file))
         if found is None:

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 class Mapping(VaultBase):
     def god_nodes(self, *, limit: int = 10) -> tuple[Hub, ...]:
         """The best connected notes. People and packages are not among them."""
-        from vaultgraph.graph.hubs import god_nodes
+        from vaultgraph.graph.analysis.hubs import god_nodes
 
         return self._ask(lambda index: god_nodes(index, limit))
 
     def topics(self) -> tuple[Topic, ...]:
         """The topics, the largest first."""
-        from vaultgraph.graph.topics import topics
+        from vaultgraph.graph.analysis.topics import topics
 
         return self._ask(topics)
 

@@ -1,13 +1,20 @@
 """The links that a person should look at, and those that they have settled."""
 
-from vaultgraph.graph import store
+import re
+
+from vaultgraph.graph import neighbours, store
+from vaultgraph.results.page import Doubt
 from vaultgraph.results.status import ReviewItem
+from vaultgraph.text.normalize import fold, one_line
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import digest
+from vaultgraph.vault.note.escape import plain
 
 DOUBTFUL = "confidence = 'AMBIGUOUS' AND verdict = ''"
 SETTLED = "verdict != ''"
 GENERATED = "(origin != 'user' OR verdict != '')"
+_CONTEXT = 320
+_MOST_RIVALS = 8
 
 
 def review_items(index: Index, where: str, values: tuple[str, ...] = ()) -> tuple[ReviewItem, ...]:
@@ -29,3 +36,48 @@ def review_items(index: Index, where: str, values: tuple[str, ...] = ()) -> tupl
         )
         for row in rows
     )
+
+
+def doubt(index: Index, item: ReviewItem) -> Doubt:
+    link = item.link
+    rivals = review_items(
+        index,
+        f"source = ? AND relation = ? AND quote = ? AND target != ? AND {DOUBTFUL}",
+        (link.source, link.relation, link.quote or "", link.target),
+    )
+    candidates = tuple(
+        (it, one_line(neighbours.explain(index, it.target).summary))
+        for it in (item, *rivals[:_MOST_RIVALS])
+    )
+    return Doubt(*_in_context(index, item), candidates)
+
+
+def _in_context(index: Index, item: ReviewItem) -> tuple[str, str, str]:
+    quote, place = item.link.quote or "", item.link.source_location or ""
+    rows = index.db.execute(
+        "SELECT text, passages.place, role FROM passages JOIN nodes USING (note)"
+        " WHERE id = ? AND role != 'card' ORDER BY number",
+        (item.source.id,),
+    ).fetchall()
+    text, start = "", 0
+    for passage, at, role in rows:
+        if _number(at) < _number(place):
+            start = len(text)
+        text += passage + ("\n" if role == "code" else " ")
+    # The same words may stand twice, so the search starts just before the link's place.
+    for wording in (quote, plain(quote)) if fold(quote) else ():
+        pattern = re.compile(r"\s*".join(map(re.escape, wording.split())))
+        if found := pattern.search(text, start) or pattern.search(text):
+            left, right = found.span()
+            before, after = text[max(0, left - _CONTEXT) : left], text[right : right + _CONTEXT]
+            gap = "\n" if "\n" in before and "\n" in after else " "
+            if left > _CONTEXT:
+                before = f"…{gap}{before.split(gap, 1)[-1]}"
+            if len(text) > right + _CONTEXT:
+                after = f"{after.rsplit(gap, 1)[0]}{gap}…"
+            return before, found[0], after.rstrip()
+    return "", quote, ""
+
+
+def _number(place: str) -> int:
+    return int(place[1:]) if place[1:].isdecimal() else 0

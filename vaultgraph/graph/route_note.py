@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from vaultgraph.graph.pages import notes_named
 from vaultgraph.graph.paths import ROUTE_TAG
+from vaultgraph.graph.plain_note import notes_named
 from vaultgraph.model import Node
 from vaultgraph.results.graph import Route
 from vaultgraph.text.normalize import shorten

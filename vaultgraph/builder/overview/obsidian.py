@@ -41,7 +41,7 @@ _SEAL = "# vaultgraph keeps this file current until you change it: "
 def write_bases(survey: Survey, templates: Templates) -> dict[str, str]:
     """Returns a link for each Base: empty if it has nothing to show."""
     layout, links = survey.index.layout, {}
-    in_doubt = {tie.relation for tie in survey.doubtful}
+    in_doubt = {edge.relation for edge in survey.doubtful}
     keys = {relation: f"{relation}_ambiguous" for relation in RELATIONS}
     for key, name in _BASES.items():
         path = f"{layout.prefix}Views/{name}.base"
@@ -51,7 +51,7 @@ def write_bases(survey: Survey, templates: Templates) -> dict[str, str]:
             keys_in_use=[keys[relation] for relation in keys if relation in in_doubt],
         )
         _replace(layout.root / path, f"{_SEAL}{digest(text)}\n{text}", _is_our_base)
-        is_of_use = _BASE_KINDS[key] in survey.web.kinds if key in _BASE_KINDS else in_doubt
+        is_of_use = _BASE_KINDS[key] in survey.network.kinds if key in _BASE_KINDS else in_doubt
         links[key] = f"[[{path}|{name}]]" if is_of_use else ""
     return links
 

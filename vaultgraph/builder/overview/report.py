@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
 from vaultgraph.builder.overview.survey import Survey
-from vaultgraph.graph.hubs import hubs, isolated
-from vaultgraph.graph.surprises import Surprise, surprises
+from vaultgraph.graph.analysis.hubs import hubs, isolated
+from vaultgraph.graph.analysis.surprises import Surprise, surprises
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.normalize import counted, one_line
 from vaultgraph.vault.note.escape import escape_inline
@@ -23,35 +23,37 @@ _LONE_ORDER = ("paper", "document", "note", "media", "image", "file", "tweet")
 
 
 def write_report(survey: Survey, templates: Templates, views: Mapping[str, str]) -> None:
-    web = survey.web
-    top, lone = hubs(web, _HUBS), isolated(web)
-    lone.sort(key=lambda node: _LONE_ORDER.index(web.kinds[node]))
+    network = survey.network
+    top, lone = hubs(network, _HUBS), isolated(network)
+    lone.sort(key=lambda node: _LONE_ORDER.index(network.kinds[node]))
     unread = [it for it in unread_files(read_view(survey.index, "Sources")) if it.state != "read"]
     unread.sort(key=lambda file: file.state != "failed")
     links = Counter(
         dict(survey.index.db.execute("SELECT confidence, count(*) FROM links GROUP BY 1"))
     )
     doubtful = sorted(
-        survey.doubtful, key=lambda tie: (-web.degrees[tie.source] - web.degrees[tie.target], tie)
+        survey.doubtful,
+        key=lambda edge: (-network.degrees[edge.source] - network.degrees[edge.target], edge),
     )
-    doubtful = _varied(doubtful, lambda tie: tie.source)
+    doubtful = _varied(doubtful, lambda edge: edge.source)
     text = templates.render(
         "report",
-        counts=survey.census(range(len(web.spots))),
+        counts=survey.census(range(len(network.spots))),
         links=counted(links.total(), "link"),
         provenances=[f"{n:,} {name.lower()}" for name, n in links.most_common()],
         hubs=[
-            {"link": survey.link(n), "kind": web.kinds[n], "degree": web.degrees[n]} for n in top
+            {"link": survey.link(n), "kind": network.kinds[n], "degree": network.degrees[n]}
+            for n in top
         ],
         topics=survey.topic_rows(_TOPICS),
         topic_count=len(survey.topics),
         surprises=[
             {
-                "text": survey.sentence(it.tie),
+                "text": survey.sentence(it.edge),
                 "reason": _reason(survey, it),
-                "quote": survey.quote(it.tie),
+                "quote": survey.quote(it.edge),
             }
-            for it in surprises(web, survey.topic_of, survey.crossings, _FEW)
+            for it in surprises(network, survey.topic_of, survey.crossings, _FEW)
         ],
         reading=[
             {
@@ -62,7 +64,9 @@ def write_report(survey: Survey, templates: Templates, views: Mapping[str, str])
             for it in survey.reading[:_READING]
         ],
         reading_count=len(survey.reading),
-        doubtful=[{"text": survey.sentence(tie), "quote": survey.quote(tie)} for tie in doubtful],
+        doubtful=[
+            {"text": survey.sentence(edge), "quote": survey.quote(edge)} for edge in doubtful
+        ],
         doubtful_count=len(survey.doubtful),
         isolated=[survey.brief(node) for node in lone[:_FEW]],
         isolated_counts=survey.census(lone),
@@ -97,9 +101,9 @@ def _varied(items: list[_T], key: Callable[[_T], object]) -> list[_T]:
 
 
 def _reason(survey: Survey, surprise: Surprise) -> str:
-    ends, reasons = surprise.tie[:2], []
+    ends, reasons = surprise.edge[:2], []
     if surprise.joins_code_to_prose:
-        prose = next(kind for end in ends if (kind := survey.web.kinds[end]) not in CODE_KINDS)
+        prose = next(kind for end in ends if (kind := survey.network.kinds[end]) not in CODE_KINDS)
         reasons.append(f"it ties code to {'a picture' if prose == 'image' else f'a {prose}'}")
     if links := surprise.between_topics:
         a, b = (survey.topic_link(survey.topic_of[end]) for end in ends)
@@ -110,29 +114,29 @@ def _reason(survey: Survey, surprise: Surprise) -> str:
 
 def _questions(survey: Survey, top: list[int]) -> Iterator[tuple[str, str]]:
     """Each can be answered from this vault, by the command that goes with it."""
-    web, brief = survey.web, survey.brief
+    network, brief = survey.network, survey.brief
     leads = [(at, topic.works[0]) for at, topic in enumerate(survey.topics[:_TOPICS])]
-    leads = [(at, node) for at, node in leads if web.kinds[node] not in ("tweet", "image")]
+    leads = [(at, node) for at, node in leads if network.kinds[node] not in ("tweet", "image")]
     apart = (
         (survey.crossings[a, b], first, second)
         for a, first in leads
         for b, second in leads
-        if (a, b) in survey.crossings and second not in web.neighbours[first]
+        if (a, b) in survey.crossings and second not in network.neighbours[first]
     )
     for _, first, second in heapq.nsmallest(1, apart):
         yield f"What connects {brief(first)} to {brief(second)}?", "path"
 
     def spread(node: int) -> int:
-        return len({survey.topic_of.get(other) for other in web.neighbours[node]} - {None})
+        return len({survey.topic_of.get(other) for other in network.neighbours[node]} - {None})
 
-    bridges = ((-spread(node), *web.by_degree(node)) for node in web.of_kind("concept"))
+    bridges = ((-spread(node), *network.by_degree(node)) for node in network.of_kind("concept"))
     for topics, _, node in heapq.nsmallest(2, bridges):
         if -topics > 1:
             yield f"{brief(node)} comes up in {-topics} topics. What does each say of it?", "query"
     for it in survey.reading[:1]:
         yield f"Why do {len(it.citers)} of your sources cite {brief(it.reference)}?", "explain"
-    cited = {t for _, t, relation, _ in web.ties if relation in ("cites", "calls", "imports")}
-    for node in [node for node in top if node in cited and web.kinds[node] == "paper"][:1]:
+    cited = {t for _, t, relation, _ in network.edges if relation in ("cites", "calls", "imports")}
+    for node in [node for node in top if node in cited and network.kinds[node] == "paper"][:1]:
         yield f"What builds on {brief(node)}?", "affected"
-    for node in [node for node in top if node in cited and web.kinds[node] in CODE_KINDS][:1]:
+    for node in [node for node in top if node in cited and network.kinds[node] in CODE_KINDS][:1]:
         yield f"What would a change to {brief(node)} touch?", "affected"

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from vaultgraph.graph.communities import communities
-from vaultgraph.graph.profiles import profile
-from vaultgraph.graph.reading_list import Reading, reading_list
-from vaultgraph.graph.topics import crossings
-from vaultgraph.graph.web import Tie, Web
+from vaultgraph.graph.analysis.communities import communities
+from vaultgraph.graph.analysis.network import Edge, Network
+from vaultgraph.graph.analysis.reading_list import SuggestedWork, reading_list
+from vaultgraph.graph.analysis.topic_summary import summarize_topic
+from vaultgraph.graph.analysis.topics import crossings
 from vaultgraph.text.normalize import counted, one_line, shorten
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import FOLDERS
@@ -29,21 +29,21 @@ _VERBS = {
 
 class Survey:
     def __init__(self, index: Index) -> None:
-        self.index, self.resolver, self.web = index, index.resolver(), Web(index)
-        groups = communities(self.web) if index.layout.settings.build.cluster else []
+        self.index, self.resolver, self.network = index, index.resolver(), Network(index)
+        groups = communities(self.network) if index.layout.settings.build.cluster else []
         # Topics are known by their position here: the largest first.
-        self.topics = [profile(self.web, group) for group in groups]
+        self.topics = [summarize_topic(self.network, group) for group in groups]
         self.topic_of = {node: at for at, group in enumerate(groups) for node in group}
-        self.crossings = crossings(self.web, self.topic_of)
+        self.crossings = crossings(self.network, self.topic_of)
         self.topic_ids: list[str] = []  # filled in when each has its note
 
     @cached_property
-    def reading(self) -> list[Reading]:
-        return reading_list(self.web, self.topic_of)
+    def reading(self) -> list[SuggestedWork]:
+        return reading_list(self.network, self.topic_of)
 
     @cached_property
-    def doubtful(self) -> list[Tie]:
-        return [Tie(*tie) for tie in self.web.ties if tie[3] == "AMBIGUOUS"]
+    def doubtful(self) -> list[Edge]:
+        return [Edge(*edge) for edge in self.network.edges if edge[3] == "AMBIGUOUS"]
 
     @cached_property
     def related(self) -> list[list[int]]:
@@ -55,11 +55,11 @@ class Survey:
         return found
 
     def link(self, node: int) -> str:
-        return f"[[{self.resolver.link_name(self.web.spots[node].id)}]]"
+        return f"[[{self.resolver.link_name(self.network.spots[node].id)}]]"
 
     def brief(self, node: int) -> str:
         """A link for running text, where a long title is cut to its head."""
-        spot = self.web.spots[node]
+        spot = self.network.spots[node]
         target, name = self.resolver.link_name(spot.id), self.resolver.refs[spot.id].name
         label = (
             name.partition(" - ")[0]
@@ -83,7 +83,7 @@ class Survey:
         """Such as "3 papers" and "1 tweet"."""
         counts = dict.fromkeys((*FOLDERS, "note"), 0)
         for node in nodes:
-            kind = self.web.kinds[node]
+            kind = self.network.kinds[node]
             counts[kind] = counts.get(kind, 0) + 1
         return [escape_inline(counted(count, kind)) for kind, count in counts.items() if count]
 
@@ -97,16 +97,16 @@ class Survey:
             for at, topic in enumerate(self.topics[:most])
         ]
 
-    def sentence(self, tie: Tie) -> str:
-        return f"{self.brief(tie.source)} {verb(tie.relation)} {self.brief(tie.target)}"
+    def sentence(self, edge: Edge) -> str:
+        return f"{self.brief(edge.source)} {verb(edge.relation)} {self.brief(edge.target)}"
 
-    def quote(self, tie: Tie) -> str:
+    def quote(self, edge: Edge) -> str:
         """The link's quote, cut short and made inert."""
-        source, target = self.web.spots[tie.source], self.web.spots[tie.target]
+        source, target = self.network.spots[edge.source], self.network.spots[edge.target]
         (text,) = self.index.db.execute(
             "SELECT coalesce(min(quote), '') FROM links"
             " WHERE source = ? AND +target = ? AND relation = ?",
-            (source.id, target.id, tie.relation),
+            (source.id, target.id, edge.relation),
         ).fetchone()
         text = one_line(plain(text) if source.kind in ("document", "note") else text)
         return escape_inline(shorten(text, _QUOTE_LENGTH)) + "…" * (len(text) > _QUOTE_LENGTH)

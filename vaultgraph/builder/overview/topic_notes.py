@@ -8,9 +8,9 @@ from itertools import count
 from vaultgraph.builder.overview.obsidian import changed_canvases
 from vaultgraph.builder.overview.survey import Survey
 from vaultgraph.builder.retiring import as_orphan
-from vaultgraph.graph.topic_names import TopicNamer
-from vaultgraph.graph.topics import successors
-from vaultgraph.graph.web import SYMBOL_KINDS
+from vaultgraph.graph.analysis.network import SYMBOL_KINDS
+from vaultgraph.graph.analysis.topic_names import TopicNamer
+from vaultgraph.graph.analysis.topics import successors
 from vaultgraph.vault import disk
 from vaultgraph.vault.index.resolver import NoteRef, lookup_key
 from vaultgraph.vault.layout import FOLDERS, OUTPUT
@@ -49,7 +49,7 @@ class TopicNotes:
         old = [(record, record.state) for record in records if record.state]
         old.sort(key=lambda pair: (pair[1].topic or 0, pair[1].id))
 
-        spots = survey.web.spots
+        spots = survey.network.spots
         self._members = [sorted(spots[node].id for node in t.members) for t in survey.topics]
         self._states = self._states_after([state for _, state in old])
         survey.topic_ids = [state.id for state in self._states]
@@ -60,7 +60,7 @@ class TopicNotes:
         survey, topic = self._survey, self._survey.topics[at]
         by_kind: dict[str, list[str]] = {kind: [] for kind in _SECTIONS}
         for node in topic.members:
-            if (kind := survey.web.kinds[node]) not in SYMBOL_KINDS:
+            if (kind := survey.network.kinds[node]) not in SYMBOL_KINDS:
                 by_kind.setdefault(kind, []).append(survey.link(node))
         text = self._templates.render(
             TOPIC,
@@ -90,7 +90,7 @@ class TopicNotes:
         # A topic that dissolved, and whose note was kept, may form again.
         dormant = {state.symbol: state for state in old if not state.members}
         numbers = count(max((state.topic or 0 for state in old), default=0) + 1)
-        namer, unhindered = TopicNamer(self._survey.web), TopicNamer(self._survey.web)
+        namer, unhindered = TopicNamer(self._survey.network), TopicNamer(self._survey.network)
         for state in states.values():
             namer.take(self._resolver.refs[state.id].name)
         for at, topic in enumerate(self._survey.topics):

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from pathlib import PurePosixPath
 
-from vaultgraph.graph.profiles import Profile
-from vaultgraph.graph.web import Web
+from vaultgraph.graph.analysis.network import Network
+from vaultgraph.graph.analysis.topic_summary import TopicSummary
 from vaultgraph.text.normalize import shorten
 
 _NAME_LENGTH, _TITLE_LENGTH = 60, 80
@@ -22,8 +22,8 @@ _SCOPE = re.compile(rf"(?:(\S+)(?::| -) |((?:{'|'.join(_UNTITLED.values())}) on)
 class TopicNamer:
     """Leaves out of a new name the terms that other topics have in theirs."""
 
-    def __init__(self, web: Web) -> None:
-        self._web = web
+    def __init__(self, network: Network) -> None:
+        self._network = network
         # By a scope and a word: the words of each term that holds it.
         self._taken: dict[tuple[str, str], list[set[str]]] = defaultdict(list)
 
@@ -34,8 +34,8 @@ class TopicNamer:
             for word in words:
                 self._taken[scope[1] or scope[2] or "", word].append(words)
 
-    def title(self, topic: Profile) -> str:
-        spots = self._web.spots
+    def title(self, topic: TopicSummary) -> str:
+        spots = self._network.spots
         works = [spots[node] for node in topic.works]
         files = [PurePosixPath(work.file) for work in works if work.kind == "file"]
         if 2 * len(files) > len(works):

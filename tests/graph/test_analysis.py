@@ -4,13 +4,13 @@ import sqlite3
 from itertools import combinations
 from types import SimpleNamespace
 
-from vaultgraph.graph.communities import communities
-from vaultgraph.graph.profiles import profile
-from vaultgraph.graph.reading_list import reading_list
-from vaultgraph.graph.surprises import surprises
-from vaultgraph.graph.topic_names import TopicNamer
-from vaultgraph.graph.topics import crossings, successors
-from vaultgraph.graph.web import Web
+from vaultgraph.graph.analysis.communities import communities
+from vaultgraph.graph.analysis.network import Network
+from vaultgraph.graph.analysis.reading_list import reading_list
+from vaultgraph.graph.analysis.surprises import surprises
+from vaultgraph.graph.analysis.topic_names import TopicNamer
+from vaultgraph.graph.analysis.topic_summary import summarize_topic
+from vaultgraph.graph.analysis.topics import crossings, successors
 from vaultgraph.vault.index.schema import SCHEMA
 
 
@@ -30,13 +30,13 @@ def web_of(links):
         " VALUES (?, ?, ?, 'EXTRACTED', '')",
         links,
     )
-    web = Web(SimpleNamespace(db=db))
+    network = Network(SimpleNamespace(db=db))
     db.close()
-    return web
+    return network
 
 
-def labels(web, nodes):
-    return [web.spots[node].label for node in nodes]
+def labels(network, nodes):
+    return [network.spots[node].label for node in nodes]
 
 
 def clique(kind, relation, names):
@@ -48,19 +48,22 @@ def test_a_common_concept_and_an_author_join_nothing_and_own_concepts_give_the_n
     links += [(f"paper:{p}", "about", f"concept:{c}") for p in "def" for c in ("frond", "spore")]
     links += [(f"paper:{p}", "about", "concept:evidence") for p in "abcdefghij"]
     links += [(f"paper:{p}", "authored_by", "person:Mary Somerville") for p in "abcdefghij"]
-    web = web_of(links)
-    assert {TopicNamer(web).title(profile(web, g)): labels(web, g) for g in communities(web)} == {
+    network = web_of(links)
+    assert {
+        TopicNamer(network).title(summarize_topic(network, g)): labels(network, g)
+        for g in communities(network)
+    } == {
         "Ebb and surge": ["ebb", "surge", "a", "b", "c"],
         "Frond and spore": ["frond", "spore", "d", "e", "f"],
     }
 
 
 def name_of(kind, works, concepts, taken=()):
-    web = web_of([(f"{kind}:{w}", "about", f"concept:{c}") for w in works for c in concepts])
-    namer = TopicNamer(web)
+    network = web_of([(f"{kind}:{w}", "about", f"concept:{c}") for w in works for c in concepts])
+    namer = TopicNamer(network)
     for name in taken:
         namer.take(name)
-    return namer.title(profile(web, *communities(web)))
+    return namer.title(summarize_topic(network, *communities(network)))
 
 
 def test_a_name_leaves_out_what_other_topics_are_called():
@@ -88,8 +91,10 @@ def test_a_thread_is_no_topic_and_is_never_divided():
     thread = [(f"tweet:{n + 1}", "replies_to", f"tweet:{n}") for n in range(30)]
     assert communities(web_of(thread)) == []
     links = [*thread, *clique("paper", "cites", "abcd"), *clique("paper", "cites", "efgh")]
-    web = web_of([*links, ("tweet:0", "mentions", "paper:a"), ("tweet:30", "mentions", "paper:e")])
-    assert sorted(map(len, communities(web))) == [4, 35]
+    network = web_of(
+        [*links, ("tweet:0", "mentions", "paper:a"), ("tweet:30", "mentions", "paper:e")]
+    )
+    assert sorted(map(len, communities(network))) == [4, 35]
 
 
 def test_a_topic_is_continued_only_by_a_group_that_resembles_it():
@@ -100,10 +105,10 @@ def test_a_topic_is_continued_only_by_a_group_that_resembles_it():
 
 def test_code_to_paper_outranks_a_link_across_topics_and_one_within_is_no_surprise():
     links = [*clique("file", "imports", "abcd"), *clique("file", "imports", "efgh")]
-    web = web_of([*links, ("file:a", "imports", "file:e"), ("file:b", "implements", "paper:P")])
-    topic_of = {node: at for at, group in enumerate(communities(web)) for node in group}
-    found = surprises(web, topic_of, crossings(web, topic_of), 5)
-    assert [(labels(web, it.tie[:2]), *it[1:]) for it in found] == [
+    network = web_of([*links, ("file:a", "imports", "file:e"), ("file:b", "implements", "paper:P")])
+    topic_of = {node: at for at, group in enumerate(communities(network)) for node in group}
+    found = surprises(network, topic_of, crossings(network, topic_of), 5)
+    assert [(labels(network, it.edge[:2]), *it[1:]) for it in found] == [
         (["b", "P"], True, 0),
         (["a", "e"], False, 1),
     ]
@@ -111,7 +116,11 @@ def test_code_to_paper_outranks_a_link_across_topics_and_one_within_is_no_surpri
 
 def test_the_reading_list_ranks_by_citers_then_by_topics():
     cited = {"narrow": "ab", "wide": "ac", "most": "abc"}
-    web = web_of([(f"paper:{p}", "cites", f"reference:{r}") for r, ps in cited.items() for p in ps])
-    topic_of = {web.numbers[f"paper:{p}"]: topic for p, topic in {"a": 0, "b": 0, "c": 1}.items()}
-    ranked = [it.reference for it in reading_list(web, topic_of)]
-    assert labels(web, ranked) == ["most", "wide", "narrow"]
+    network = web_of(
+        [(f"paper:{p}", "cites", f"reference:{r}") for r, ps in cited.items() for p in ps]
+    )
+    topic_of = {
+        network.numbers[f"paper:{p}"]: topic for p, topic in {"a": 0, "b": 0, "c": 1}.items()
+    }
+    ranked = [it.reference for it in reading_list(network, topic_of)]
+    assert labels(network, ranked) == ["most", "wide", "narrow"]

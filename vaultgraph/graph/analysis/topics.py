@@ -4,28 +4,28 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from vaultgraph.graph import store
-from vaultgraph.graph.web import Web
+from vaultgraph.graph.analysis.network import Network
 from vaultgraph.results.graph import Topic
 from vaultgraph.vault.index.index import Index
 
 
 def topics(index: Index) -> tuple[Topic, ...]:
     """The largest first."""
-    web, copies = Web(index), index.resolver().copies
+    network, copies = Network(index), index.resolver().copies
     members: dict[tuple[int, str], list[int]] = {}
     for number, path, id in index.db.execute(
         "SELECT topic, path, members.node FROM members JOIN notes ON number = note"
         " WHERE topic NOT NULL"
     ):
-        if id in web.numbers and path not in copies:
-            members.setdefault((number, path), []).append(web.numbers[id])
+        if id in network.numbers and path not in copies:
+            members.setdefault((number, path), []).append(network.numbers[id])
     nodes = store.nodes(index)
     found = (
         Topic(
             number,
             path.rpartition("/")[2].removesuffix(".md"),
             path,
-            tuple(nodes[web.spots[node].id] for node in sorted(group, key=web.by_degree)),
+            tuple(nodes[network.spots[node].id] for node in sorted(group, key=network.by_degree)),
         )
         for (number, path), group in members.items()
     )
@@ -51,11 +51,11 @@ def successors(old: Sequence[Collection[str]], new: Sequence[Collection[str]]) -
     return found
 
 
-def crossings(web: Web, topic_of: Mapping[int, int]) -> Counter[tuple[int, int]]:
+def crossings(network: Network, topic_of: Mapping[int, int]) -> Counter[tuple[int, int]]:
     """How many links join each pair of topics. The lower position stands first."""
     found: Counter[tuple[int, int]] = Counter()
-    for source, target, relation, _ in web.ties:
+    for source, target, relation, _ in network.edges:
         a, b = topic_of.get(source), topic_of.get(target)
         if a != b and a is not None and b is not None and relation != "authored_by":
-            found[(a, b) if a < b else (b, a)] += web.kinds[target] != "package"
+            found[(a, b) if a < b else (b, a)] += network.kinds[target] != "package"
     return +found

@@ -22,7 +22,7 @@ _CLOSENESS = {"implements": 5, "duplicate_of": 5, "links_to": 4, "about": 2, "si
 _USUAL_CLOSENESS = 3
 
 
-class Spot(NamedTuple):
+class NetworkNode(NamedTuple):
     """A node. The fields stand in the order in which they sort."""
 
     kind: str
@@ -35,7 +35,7 @@ class Spot(NamedTuple):
     added: str
 
 
-class Tie(NamedTuple):
+class Edge(NamedTuple):
     """A link between two node numbers."""
 
     source: int
@@ -53,20 +53,20 @@ def strength(relation: str, confidence: str) -> int:
     return _CLOSENESS.get(relation, _USUAL_CLOSENESS) * _CERTAINTY[confidence]
 
 
-class Web:
+class Network:
     def __init__(self, index: Index) -> None:
         rows = index.db.execute(
             "SELECT kind, label, coalesce(source_file, ''), coalesce(source_root, ''),"
             " coalesce(place, ''), id, path, added FROM nodes WHERE NOT orphaned"
         )
-        self.spots = list(map(Spot._make, sorted(rows)))
+        self.spots = list(map(NetworkNode._make, sorted(rows)))
         self.kinds = [spot.kind for spot in self.spots]
         self.numbers = number = {spot.id: at for at, spot in enumerate(self.spots)}
         rows = index.db.execute(
             "SELECT source, target, relation, confidence FROM links WHERE relation != 'contains'"
         )
-        # In no particular order. Plain tuples of a `Tie`'s fields, since there are so many.
-        self.ties = [
+        # In no particular order. Plain tuples of a `Edge`'s fields, since there are so many.
+        self.edges = [
             (number[source], number[target], relation, confidence)
             for source, target, relation, confidence in rows
             if source in number and target in number
@@ -75,7 +75,7 @@ class Web:
     @cached_property
     def neighbours(self) -> list[set[int]]:
         found: list[set[int]] = [set() for _ in self.spots]
-        for source, target, _, _ in self.ties:
+        for source, target, _, _ in self.edges:
             found[source].add(target)
             found[target].add(source)
         return found

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from vaultgraph.graph.web import BYSTANDER_KINDS, WORK_KINDS, Web, strength
+from vaultgraph.graph.analysis.network import BYSTANDER_KINDS, WORK_KINDS, Network, strength
 
 _SEED = 1
 # A group of more units is split again, and one of fewer is not split at all.
@@ -18,45 +18,47 @@ _EFFORT, _MOST_TRIALS = 8_000, 24
 _Weights = dict[int, dict[int, int]]
 
 
-def communities(web: Web) -> list[list[int]]:
+def communities(network: Network) -> list[list[int]]:
     """Groups of node numbers, the largest first. A note that fits nowhere is in none."""
-    units = _units(web)
-    weights = _weights(web, units)
-    common = {unit for island in _islands(weights) for unit in _common(web, weights, island)}
+    units = _units(network)
+    weights = _weights(network, units)
+    common = {unit for island in _components(weights) for unit in _common(network, weights, island)}
     weights = _within(weights, weights.keys() - common)
     # Each island is divided by itself, so that a change in one leaves the others as they are.
-    groups = [group for island in _islands(weights) for group in _divided(web, weights, island)]
-    groups = [group for group in groups if _works(web, group) >= _FEWEST_WORKS]
+    groups = [
+        group for island in _components(weights) for group in _divided(network, weights, island)
+    ]
+    groups = [group for group in groups if _works(network, group) >= _FEWEST_WORKS]
 
     group_of = {unit: number for number, group in enumerate(groups) for unit in group}
     members: list[list[int]] = [[] for _ in groups]
     for node, unit in enumerate(units):
         number = group_of.get(unit)
-        if node in common or web.kinds[node] in BYSTANDER_KINDS:
-            number = _majority([group_of.get(units[other]) for other in web.neighbours[node]])
+        if node in common or network.kinds[node] in BYSTANDER_KINDS:
+            number = _majority([group_of.get(units[other]) for other in network.neighbours[node]])
         if number is not None:
             members[number].append(node)
     kept = (group for group in members if len(group) >= _FEWEST_MEMBERS)
     return sorted(kept, key=lambda group: (-len(group), group[0]))
 
 
-def _units(web: Web) -> list[int]:
+def _units(network: Network) -> list[int]:
     """What is never divided: a file with its symbols, and a conversation of tweets."""
-    units, kinds = list(web.wholes), web.kinds
+    units, kinds = list(network.wholes), network.kinds
     talk: _Weights = {}
-    for source, target, relation, _ in web.ties:
+    for source, target, relation, _ in network.edges:
         if relation in ("replies_to", "quotes") and kinds[source] == kinds[target] == "tweet":
             talk.setdefault(source, {})[target] = talk.setdefault(target, {})[source] = 1
-    for conversation in _islands(talk):
+    for conversation in _components(talk):
         for tweet in conversation:
             units[tweet] = conversation[0]
     return units
 
 
-def _weights(web: Web, units: list[int]) -> _Weights:
+def _weights(network: Network, units: list[int]) -> _Weights:
     weights: _Weights = {}
-    counts = [kind not in BYSTANDER_KINDS for kind in web.kinds]
-    for source, target, relation, confidence in web.ties:
+    counts = [kind not in BYSTANDER_KINDS for kind in network.kinds]
+    for source, target, relation, confidence in network.edges:
         a, b = units[source], units[target]
         if a != b and counts[a] and counts[b]:
             own = weights.setdefault(a, {})
@@ -65,13 +67,13 @@ def _weights(web: Web, units: list[int]) -> _Weights:
     return weights
 
 
-def _common(web: Web, weights: _Weights, island: list[int]) -> list[int]:
-    limit = max(_COMMON_COUNT, _COMMON_SHARE * _works(web, island))
-    return [u for u in island if web.kinds[u] not in WORK_KINDS and len(weights[u]) >= limit]
+def _common(network: Network, weights: _Weights, island: list[int]) -> list[int]:
+    limit = max(_COMMON_COUNT, _COMMON_SHARE * _works(network, island))
+    return [u for u in island if network.kinds[u] not in WORK_KINDS and len(weights[u]) >= limit]
 
 
-def _works(web: Web, group: Iterable[int]) -> int:
-    return sum(web.kinds[unit] in WORK_KINDS for unit in group)
+def _works(network: Network, group: Iterable[int]) -> int:
+    return sum(network.kinds[unit] in WORK_KINDS for unit in group)
 
 
 def _within(weights: _Weights, units: set[int]) -> _Weights:
@@ -80,7 +82,7 @@ def _within(weights: _Weights, units: set[int]) -> _Weights:
     return {a: {b: weight for b, weight in weights[a].items() if b in units} for a in units}
 
 
-def _islands(weights: _Weights) -> Iterator[list[int]]:
+def _components(weights: _Weights) -> Iterator[list[int]]:
     seen: set[int] = set()
     for start in sorted(weights):
         if start not in seen:
@@ -93,17 +95,19 @@ def _islands(weights: _Weights) -> Iterator[list[int]]:
             yield sorted(island)
 
 
-def _divided(web: Web, weights: _Weights, group: list[int]) -> list[list[int]]:
-    if _works(web, group) < _SMALLEST_TO_SPLIT:
+def _divided(network: Network, weights: _Weights, group: list[int]) -> list[list[int]]:
+    if _works(network, group) < _SMALLEST_TO_SPLIT:
         return [group]
     weights = _within(weights, set(group))
-    parts = _absorb_small(web, weights, _leiden(weights, group))
+    parts = _absorb_small(network, weights, _leiden(weights, group))
     if len(parts) == 1:
         return parts
     return [
         piece
         for part in parts
-        for piece in (_divided(web, weights, part) if _works(web, part) > _LARGEST else [part])
+        for piece in (
+            _divided(network, weights, part) if _works(network, part) > _LARGEST else [part]
+        )
     ]
 
 
@@ -128,11 +132,11 @@ def _leiden(weights: _Weights, group: list[int]) -> list[list[int]]:
     return list(parts.values())
 
 
-def _absorb_small(web: Web, weights: _Weights, parts: list[list[int]]) -> list[list[int]]:
+def _absorb_small(network: Network, weights: _Weights, parts: list[list[int]]) -> list[list[int]]:
     """One work with its concepts is no topic, so it joins the part that it is closest to."""
     part_of = {unit: number for number, part in enumerate(parts) for unit in part}
     for number, part in enumerate(parts):
-        if _works(web, part) >= _FEWEST_WORKS:
+        if _works(network, part) >= _FEWEST_WORKS:
             continue
         pull: Counter[int] = Counter()
         for unit in part:

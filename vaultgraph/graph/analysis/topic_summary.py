@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from vaultgraph.graph.web import SYMBOL_KINDS, WORK_KINDS, Web
+from vaultgraph.graph.analysis.network import SYMBOL_KINDS, WORK_KINDS, Network
 from vaultgraph.text.normalize import fold
 
 _VOICE = {"paper": 4, "document": 2, "note": 2}
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class TopicSummary:
     """Node numbers, the most telling first in each list but `members`."""
 
     members: list[int]
@@ -18,14 +18,14 @@ class Profile:
     symbols: list[int]
 
 
-def profile(web: Web, members: list[int]) -> Profile:
-    inside, wholes, kinds = set(members), web.wholes, web.kinds
-    links = {node: len(web.neighbours[node] & inside) for node in members}
+def summarize_topic(network: Network, members: list[int]) -> TopicSummary:
+    inside, wholes, kinds = set(members), network.wholes, network.kinds
+    links = {node: len(network.neighbours[node] & inside) for node in members}
     # A work is central when others of the topic are linked with it, not when it has many concepts.
     company: dict[int, set[int]] = {node: set() for node in members if kinds[node] in WORK_KINDS}
     for node in members:
         if (others := company.get(wholes[node])) is not None:
-            others.update(wholes[other] for other in web.neighbours[node])
+            others.update(wholes[other] for other in network.neighbours[node])
     works = sorted(
         company,
         key=lambda n: (
@@ -35,20 +35,20 @@ def profile(web: Web, members: list[int]) -> Profile:
             n,
         ),
     )
-    scores = {n: _telling(web, n, inside) for n in members if kinds[n] == "concept"}
+    scores = {n: _telling(network, n, inside) for n in members if kinds[n] == "concept"}
     concepts = sorted((n for n in scores if scores[n]), key=lambda n: (-scores[n], n))
     symbols = sorted(
-        (n for n in members if kinds[n] in SYMBOL_KINDS and links[n]), key=web.by_degree
+        (n for n in members if kinds[n] in SYMBOL_KINDS and links[n]), key=network.by_degree
     )
-    return Profile(members, works, concepts, symbols)
+    return TopicSummary(members, works, concepts, symbols)
 
 
-def _telling(web: Web, concept: int, inside: set[int]) -> float:
+def _telling(network: Network, concept: int, inside: set[int]) -> float:
     """High for a concept that the topic's weightier works name, best in their titles, and that
     few others do. Nothing for one that a single work names in passing."""
-    term, own = fold(web.spots[concept].label), web.neighbours[concept] & inside
-    titled = {node for node in own if term in fold(web.spots[node].label)}
+    term, own = fold(network.spots[concept].label), network.neighbours[concept] & inside
+    titled = {node for node in own if term in fold(network.spots[node].label)}
     if len(own) < 2 and not titled:
         return 0
-    weight = sum(_VOICE.get(web.kinds[node], 1) * (3 if node in titled else 1) for node in own)
-    return weight * (len(own) / web.degrees[concept]) ** 2
+    weight = sum(_VOICE.get(network.kinds[node], 1) * (3 if node in titled else 1) for node in own)
+    return weight * (len(own) / network.degrees[concept]) ** 2

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from vaultgraph.graph.web import SYMBOL_KINDS, WORK_KINDS, Tie, Web
+from vaultgraph.graph.analysis.network import SYMBOL_KINDS, WORK_KINDS, Edge, Network
 from vaultgraph.model import CODE_KINDS
 
 _ENDS = WORK_KINDS | SYMBOL_KINDS
@@ -15,27 +15,32 @@ _TEST = re.compile(r"(?:^|[/_.-])(?:tests?|spec)[/_.-]")
 
 
 class Surprise(NamedTuple):
-    tie: Tie
+    edge: Edge
     joins_code_to_prose: bool
     # How many links join the topics of its two ends; 0 unless they are in different topics.
     between_topics: int
 
 
 def surprises(
-    web: Web, topic_of: Mapping[int, int], crossings: Mapping[tuple[int, int], int], top: int
+    network: Network,
+    topic_of: Mapping[int, int],
+    crossings: Mapping[tuple[int, int], int],
+    top: int,
 ) -> list[Surprise]:
     """Code to paper outweighs code to code, and a rare link across topics a common one."""
-    kinds, degrees, scored = web.kinds, web.degrees, []
-    test_files = {node for node in web.of_kind("file") if _TEST.search(web.spots[node].file)}
-    tests = {node for node, whole in enumerate(web.wholes) if whole in test_files}
-    for tie in web.ties:
-        source, target, relation, confidence = tie
+    kinds, degrees, scored = network.kinds, network.degrees, []
+    test_files = {
+        node for node in network.of_kind("file") if _TEST.search(network.spots[node].file)
+    }
+    tests = {node for node, whole in enumerate(network.wholes) if whole in test_files}
+    for edge in network.edges:
+        source, target, relation, confidence = edge
         a, b = topic_of.get(source, -1), topic_of.get(target, -1)
         mixed = (kinds[source] in CODE_KINDS) != (kinds[target] in CODE_KINDS)
         between = 0 if a == b else crossings.get((a, b) if a < b else (b, a), 0)
         if not (mixed or between) or confidence == "AMBIGUOUS" or relation == "duplicate_of":
             continue
-        is_list = web.spots[source].file.endswith(".bib")  # it names works without joining them
+        is_list = network.spots[source].file.endswith(".bib")  # it names works without joining them
         if kinds[source] in _ENDS and kinds[target] in _ENDS and not is_list:
             score = 1 + 2 / between if between else 0.0
             if mixed:
@@ -46,14 +51,14 @@ def surprises(
             elif relation == "imports" or source in tests:
                 score /= 2  # an import says less than its use, and tests use everything
             # Everything links to a hub.
-            scored.append((-score - degrees[target] ** -0.5, tie, mixed, between))
+            scored.append((-score - degrees[target] ** -0.5, edge, mixed, between))
 
     chosen: list[Surprise] = []
     seen: Counter[object] = Counter()
-    for _, tie, mixed, between in heapq.nsmallest(_CANDIDATES, scored):
-        ends = web.wholes[tie[0]], web.wholes[tie[1]]
+    for _, edge, mixed, between in heapq.nsmallest(_CANDIDATES, scored):
+        ends = network.wholes[edge[0]], network.wholes[edge[1]]
         topics = frozenset(topic_of.get(end, -1 - end) for end in ends)
         if len(chosen) < top and not seen[ends] and all(seen[it] < 2 for it in (*ends, topics)):
             seen.update([ends, *ends, topics])
-            chosen.append(Surprise(Tie(*tie), mixed, between))
+            chosen.append(Surprise(Edge(*edge), mixed, between))
     return chosen

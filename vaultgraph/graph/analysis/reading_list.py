@@ -3,22 +3,24 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from vaultgraph.graph.web import Web
+from vaultgraph.graph.analysis.network import Network
 
 
-class Reading(NamedTuple):
+class SuggestedWork(NamedTuple):
     reference: int
     citers: list[int]  # the best connected first
 
 
-def reading_list(web: Web, topic_of: Mapping[int, int]) -> list[Reading]:
+def reading_list(network: Network, topic_of: Mapping[int, int]) -> list[SuggestedWork]:
     """The most cited first; among equals, the one that more topics cite."""
     citers: dict[int, set[int]] = {}
-    for source, target, _, confidence in web.ties:
-        if web.kinds[target] == "reference" and confidence != "AMBIGUOUS":
+    for source, target, _, confidence in network.edges:
+        if network.kinds[target] == "reference" and confidence != "AMBIGUOUS":
             citers.setdefault(target, set()).add(source)
 
     def rank(node: int) -> tuple[int, int, int]:
         return -len(citers[node]), -len({topic_of.get(citer) for citer in citers[node]}), node
 
-    return [Reading(n, sorted(citers[n], key=web.by_degree)) for n in sorted(citers, key=rank)]
+    return [
+        SuggestedWork(n, sorted(citers[n], key=network.by_degree)) for n in sorted(citers, key=rank)
+    ]

@@ -1,0 +1,1 @@
+"""Analyses the whole graph: topics, hubs, surprising links and the reading list."""

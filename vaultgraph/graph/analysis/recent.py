@@ -1,0 +1,114 @@
+"""What came last, and how it is tied to what was there before."""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from vaultgraph.graph.analysis.network import WORK_KINDS, Edge, Network
+
+_SOURCE_KINDS = WORK_KINDS - {"note"}
+_KIND_ORDER = ("paper", "document", "media", "image", "file", "tweet")
+_MOST_BATCHES, _LARGEST_BATCH = 8, 40
+
+# The day on which a note was added, and the update of that day.
+_Age = tuple[str, int]
+
+
+class Arrival(NamedTuple):
+    node: int
+    # To or from the node or one of its symbols, each with its other end. The strongest first.
+    edges: list[tuple[Edge, int]]
+    # A work that is not linked with it, and the concepts and references that both name.
+    kin: tuple[int, list[int]] | None
+
+
+def with_batch(
+    network: Network, batches: Sequence[list[str]], created: Collection[str]
+) -> list[list[str]]:
+    """`added` holds only the day, so the ids that the last updates brought are remembered too.
+
+    The newest batch stands first. `created` are the paths of the notes that this update made.
+    """
+    works = list(network.of_kind(*_SOURCE_KINDS))
+    new = [node for node in works if network.spots[node].path in created]
+    if len(new) == len(works):
+        return []
+    best = heapq.nsmallest(_LARGEST_BATCH, new, key=lambda node: _interest(network, node))
+    latest = [network.spots[node].id for node in best]
+    earlier = (
+        [id for id in batch if id in network.numbers and id not in latest] for batch in batches
+    )
+    return [batch for batch in (latest, *earlier) if batch][:_MOST_BATCHES]
+
+
+def arrivals(
+    network: Network, batches: Sequence[list[str]], top: int
+) -> tuple[list[Arrival], bool]:
+    """The newest works, and whether anything is older than they are."""
+    update = {id: len(batches) - at for at, batch in enumerate(batches) for id in batch}
+    ages: dict[int, _Age] = {
+        node: (spot.added if spot.kind != "note" else "", update.get(spot.id, 0))
+        for node, spot in enumerate(network.spots)
+        if spot.kind in WORK_KINDS
+    }
+    oldest = min(ages.values(), default=("", 0))
+    later = [node for node, age in ages.items() if age > oldest and network.kinds[node] != "note"]
+    ranked = sorted(
+        later or network.of_kind(*_SOURCE_KINDS), key=lambda node: _interest(network, node)
+    )
+    newest = heapq.nlargest(top, ranked, key=ages.__getitem__)
+
+    edges: dict[int, list[tuple[Edge, int]]] = {node: [] for node in newest}
+    wholes = network.wholes
+    for edge in network.edges:
+        a, b = wholes[edge[0]], wholes[edge[1]]
+        if (a in edges or b in edges) and a != b and a in ages and b in ages:
+            for own, other in ((a, edge[1]), (b, edge[0])):
+                if own in edges and edge[3] != "AMBIGUOUS":
+                    edges[own].append((Edge(*edge), other))
+    found = [
+        Arrival(n, _strongest(network, ages, n, edges[n]), _kin(network, ages, n)) for n in newest
+    ]
+    return found, bool(later)
+
+
+def _interest(network: Network, node: int) -> tuple[int, int, int]:
+    return _KIND_ORDER.index(network.kinds[node]), *network.by_degree(node)
+
+
+def _strongest(
+    network: Network, ages: dict[int, _Age], node: int, edges: list[tuple[Edge, int]]
+) -> list[tuple[Edge, int]]:
+    """One link for each other work: older works first, then those with most in common."""
+
+    def rank(pair: tuple[Edge, int]) -> tuple[bool, int, bool, float, Edge]:
+        edge, other = pair
+        shared = (
+            len(network.neighbours[node] & network.neighbours[other])
+            / network.degrees[other] ** 0.5
+        )
+        is_older = ages[network.wholes[other]] < ages[node]
+        return not is_older, -edge.strength, other == edge.source, -shared, edge
+
+    best: dict[int, tuple[Edge, int]] = {}
+    for edge, other in sorted(edges, key=rank):
+        best.setdefault(network.wholes[other], (edge, other))
+    return list(best.values())
+
+
+def _kin(network: Network, ages: dict[int, _Age], node: int) -> tuple[int, list[int]] | None:
+    own = network.neighbours[node]
+    themes = sorted(
+        (network.degrees[n], n) for n in own if network.kinds[n] in ("concept", "reference")
+    )
+    scores: Counter[int] = Counter()
+    for degree, theme in themes:
+        for other in network.neighbours[theme]:
+            if other != node and other in ages and other not in own:
+                scores[other] += 1_000_000 // degree
+    if not scores:
+        return None
+    closest = min(scores, key=lambda other: (ages[other] >= ages[node], -scores[other], other))
+    shared = (theme for _, theme in themes if theme in network.neighbours[closest])
+    return closest, sorted(shared, key=lambda theme: network.kinds[theme] != "concept")
