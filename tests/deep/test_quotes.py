@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vaultgraph.deep.quotes import Finder
+from vaultgraph.deep.quotes import QuoteFinder
 from vaultgraph.text.normalize import clean, one_line
 
 PARAGRAPHS = [
@@ -29,18 +29,18 @@ PARAGRAPHS = [
     ],
 )
 def test_what_counts_as_found(quote, found):
-    stretch = Finder(PARAGRAPHS).find(quote)
+    stretch = QuoteFinder(PARAGRAPHS).find(quote)
     assert (stretch and stretch.text) == found
 
 
 def test_a_short_quote_counts_if_it_names_its_subject():
-    assert Finder(PARAGRAPHS).find("Encoder", "encoder").text == "Encoder"
-    assert Finder(PARAGRAPHS).find("Encoder", "decoder") is None
+    assert QuoteFinder(PARAGRAPHS).find("Encoder", "encoder").text == "Encoder"
+    assert QuoteFinder(PARAGRAPHS).find("Encoder", "decoder") is None
 
 
 @given(st.lists(st.text().map(clean), min_size=1, max_size=4), st.data())
 def test_what_is_found_is_one_stretch_of_one_paragraph(paragraphs, data):
     whole = " ".join(paragraphs)
     quote = whole[data.draw(st.slices(len(whole)))]
-    if stretch := Finder(paragraphs).find(quote, quote):
+    if stretch := QuoteFinder(paragraphs).find(quote, quote):
         assert stretch.text and stretch.text in one_line(paragraphs[stretch.paragraph])

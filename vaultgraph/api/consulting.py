@@ -25,7 +25,7 @@ class Consulting(Searching):
         api_timeout: float | None = None,
     ) -> Response:
         """A model's answer from `budget` tokens of passages. With `save`, it is filed as a note."""
-        from vaultgraph.deep import asking, config
+        from vaultgraph.deep import ask, config
 
         setup = config.choose(
             backend=backend, model=model, max_cost=max_cost, api_timeout=api_timeout
@@ -36,9 +36,9 @@ class Consulting(Searching):
                 "`vaultgraph query` gives the passages without one."
             )
         found = self.query(question, budget=min(budget, setup.token_budget))
-        earlier = self._ask(lambda index: asking.saved_answers(index, found.passages))
+        earlier = self._ask(lambda index: ask.saved_answers(index, found.passages))
         passages = [passage for passage in found.passages if passage.note not in earlier]
-        response = asking.answer(setup, question, passages)
+        response = ask.answer(setup, question, passages)
         if not (save and response.statements):
             return response
-        return replace(response, saved=self._ask_afresh(lambda index: asking.save(index, response)))
+        return replace(response, saved=self._ask_afresh(lambda index: ask.save(index, response)))

@@ -9,7 +9,7 @@ from vaultgraph.api.base import VaultBase
 from vaultgraph.vault.layout import VaultBusy, open_layout
 
 if TYPE_CHECKING:
-    from vaultgraph.deep.work import Desk
+    from vaultgraph.deep.task_queue import TaskQueue
     from vaultgraph.results.deep import Handout, Submission
 
 # Seconds after which a task that was not answered is handed out again.
@@ -51,9 +51,9 @@ class Working(VaultBase):
         with closing(self._desk()) as desk:
             desk.skip(task)
 
-    def _desk(self) -> Desk:
-        from vaultgraph.deep.work import Desk
+    def _desk(self) -> TaskQueue:
+        from vaultgraph.deep.task_queue import TaskQueue
 
         layout = open_layout(self.root)
         layout.make_private()
-        return Desk(layout)
+        return TaskQueue(layout)

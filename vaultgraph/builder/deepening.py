@@ -10,10 +10,10 @@ from vaultgraph.builder.progress import Progress
 from vaultgraph.builder.screening import screen
 from vaultgraph.deep.config import Setup
 from vaultgraph.deep.journal import Journal, replies_kept
-from vaultgraph.deep.naming import Vocabulary
+from vaultgraph.deep.names import ConceptNames
 from vaultgraph.deep.pairs import plan_pairs
-from vaultgraph.deep.planning import Plan, Setting, plan_reading
-from vaultgraph.deep.running import Runner
+from vaultgraph.deep.plan import PlanningContext, TaskPlan, plan_reading
+from vaultgraph.deep.runner import Runner
 from vaultgraph.deep.summaries import plan_summaries
 from vaultgraph.deep.synthesis import plan_syntheses
 from vaultgraph.results.build import ModelReport
@@ -33,7 +33,7 @@ def run_model_pass(
     limits, withheld, waiting = index.layout.settings.limits, [], 0
     with (
         closing(Journal(index.layout)) as journal,
-        closing(Runner(setup, journal, Vocabulary(memory.concept_names()))) as runner,
+        closing(Runner(setup, journal, ConceptNames(memory.concept_names()))) as runner,
     ):
         for number, (stage, planner) in enumerate(stages.items(), 1):
             plan = planner(memory.setting(setup.token_budget), memory, index)
@@ -58,17 +58,17 @@ def run_model_pass(
         return replace(runner.report, tasks=waiting, pending=journal.pending())
 
 
-def _reading(setting: Setting, memory: Memory, index: Index) -> Plan:
+def _reading(setting: PlanningContext, memory: Memory, index: Index) -> TaskPlan:
     return plan_reading(setting)
 
 
-def _summing(setting: Setting, memory: Memory, index: Index) -> Plan:
+def _summing(setting: PlanningContext, memory: Memory, index: Index) -> TaskPlan:
     return plan_summaries(setting)
 
 
-def _across(setting: Setting, memory: Memory, index: Index) -> Plan:
+def _across(setting: PlanningContext, memory: Memory, index: Index) -> TaskPlan:
     if index.layout.settings.build.mode != "deep":
-        return Plan()
+        return TaskPlan()
     plan = plan_pairs(setting, index)
     plan.tasks += plan_syntheses(setting, memory.shared.values())
     return plan

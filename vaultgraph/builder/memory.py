@@ -7,9 +7,9 @@ from functools import cached_property
 from vaultgraph.builder.casting import Cast
 from vaultgraph.builder.identity import first_id, match
 from vaultgraph.deep import synthesis
+from vaultgraph.deep.claims import ModelClaims
 from vaultgraph.deep.journal import kept_readings
-from vaultgraph.deep.planning import Setting
-from vaultgraph.deep.recall import Recall
+from vaultgraph.deep.plan import PlanningContext
 from vaultgraph.deep.units import Unit, units_of
 from vaultgraph.link.steps import Graph
 from vaultgraph.model import Provenance, SourceFile
@@ -41,7 +41,7 @@ class Memory:
             graph.claims.setdefault(claim.source, []).append((MODEL_STEP, claim))
 
     @cached_property
-    def recall(self) -> Recall:
+    def recall(self) -> ModelClaims:
         drafts = self.graph.drafts
         ids = match(drafts, self._records)
         keys = {first_id(draft): key for key, draft in drafts.items() if key not in ids}
@@ -52,7 +52,7 @@ class Memory:
             it.symbol: it.readings for it in states.values() if it.readings and not it.sources
         }
         stored |= {keys[id]: it.readings for id, it in states.items() if it.readings and id in keys}
-        return Recall(units_of(drafts, self._held), stored, keys, self._arrived)
+        return ModelClaims(units_of(drafts, self._held), stored, keys, self._arrived)
 
     def settle(self, cast: Cast, links: Iterable[tuple[str, StoredLink]]) -> None:
         """`links` are the standing links into concepts, each with its note's id."""
@@ -100,7 +100,7 @@ class Memory:
         """As the notes have them, so without those that the user merged or deleted."""
         return (d.item.title for d in self._cast.drafts.values() if d.item.kind == "concept")
 
-    def setting(self, token_budget: int) -> Setting:
+    def setting(self, token_budget: int) -> PlanningContext:
         roots = {it.name: self._layout.folder_of(it) for it in self._layout.settings.sources}
         titles = {
             draft.key: draft.item.title
@@ -118,4 +118,6 @@ class Memory:
 
         drafts = self._cast.drafts.values()
         concepts = {it.key: it.item.title for it in drafts if it.item.kind == "concept"}
-        return Setting(self.recall, self._cast.ids, linked, titles, concepts, path_of, token_budget)
+        return PlanningContext(
+            self.recall, self._cast.ids, linked, titles, concepts, path_of, token_budget
+        )

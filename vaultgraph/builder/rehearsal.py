@@ -18,7 +18,7 @@ from vaultgraph.builder.tweet_filter import wanted_tweets
 from vaultgraph.builder.unscanned import worth_holding
 from vaultgraph.deep import pairs
 from vaultgraph.deep.config import HOW_TO_ADD, Setup
-from vaultgraph.deep.planning import Setting, plan_reading
+from vaultgraph.deep.plan import PlanningContext, plan_reading
 from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.summaries import plan_summaries
 from vaultgraph.deep.synthesis import plan_syntheses
@@ -86,7 +86,7 @@ def _link(index: Index, cache: Cache, progress: Progress) -> tuple[Memory, bool]
     return sync.memory, scans
 
 
-def _summaries(setting: Setting, reading: list[Task]) -> Iterator[PlannedRequest]:
+def _summaries(setting: PlanningContext, reading: list[Task]) -> Iterator[PlannedRequest]:
     yield from map(_planned, plan_summaries(setting).tasks)
     parts = {task.blanks[0].version: task.blanks[0].parts for task in reading}
     for unit in setting.sources():

@@ -1,15 +1,16 @@
 """The pass across sources: each is compared once, with the nearest few that bear on it."""
 
 from collections.abc import Collection
+from functools import cache
 
-from vaultgraph.deep.planning import Plan, Setting
+from vaultgraph.deep.plan import PlanningContext, TaskPlan
 from vaultgraph.deep.tasks import Shown, Task
-from vaultgraph.deep.ties import Ties
 from vaultgraph.deep.units import Unit
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.search.keyword import search_passages
 from vaultgraph.text.normalize import shorten
 from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.index.tokenize import terms
 from vaultgraph.vault.note.model_readings import Reading
 
 CANDIDATES = 4
@@ -22,10 +23,10 @@ def is_compared(unit: Unit) -> bool:
     return unit.kind != "tweet" and (bool(unit.paragraphs) or unit.kind == "image")
 
 
-def plan_pairs(setting: Setting, index: Index) -> Plan:
-    recall, plan, ties = setting.recall, Plan(), Ties(setting)
-    units = {setting.ids[unit.draft.key]: unit for unit in setting.sources()}
-    keys = {id: key for key, id in setting.ids.items()}
+def plan_pairs(context: PlanningContext, index: Index) -> TaskPlan:
+    recall, plan, relatedness = context.recall, TaskPlan(), _Relatedness(context)
+    units = {context.ids[unit.draft.key]: unit for unit in context.sources()}
+    keys = {id: key for key, id in context.ids.items()}
     waiting = {
         id: unit
         for id, unit in units.items()
@@ -42,40 +43,44 @@ def plan_pairs(setting: Setting, index: Index) -> Plan:
         if other in waiting and not recall.stored(keys[other], "compare")
     }
     for id, unit in {unit.version: (id, unit) for id, unit in waiting.items()}.values():
-        nearest = (setting.ids[key] for key in _nearest(setting, index, unit, keys, ties))
+        nearest = (context.ids[key] for key in _nearest(context, index, unit, keys, relatedness))
         others = [other for other in nearest if other in units and (other, id) not in judged]
         judged.update((id, other) for other in others)
         blank = Reading("compare", unit.version, judged=tuple(others))
         if others:
-            shown = _excerpts(setting, unit, [units[other] for other in others])
+            shown = _excerpts(context, unit, [units[other] for other in others])
             plan.tasks.append(Task("compare", f"{unit.file} and its neighbours", shown, (blank,)))
         else:
             plan.free.append(blank)
     return plan
 
 
-def _subject(setting: Setting, unit: Unit) -> str:
-    read = [r for r in setting.recall.readings[unit.draft.key] if r.kind == "read"]
+def _subject(context: PlanningContext, unit: Unit) -> str:
+    read = [r for r in context.recall.readings[unit.draft.key] if r.kind == "read"]
     names = dict.fromkeys(it.name for reading in read for it in reading.findings)
     return " ".join([unit.title, *list(names)[:12], read[0].summary if read else ""])
 
 
 def _nearest(
-    setting: Setting, index: Index, unit: Unit, keys: dict[str, str], ties: Ties
+    context: PlanningContext,
+    index: Index,
+    unit: Unit,
+    keys: dict[str, str],
+    relatedness: "_Relatedness",
 ) -> list[str]:
     """Each sort of source has its own places, or the notes on a paper would take them all."""
-    subject, linked = _subject(setting, unit), setting.linked(unit)
+    subject, linked = _subject(context, unit), context.linked(unit)
 
     def ranked(kinds: Collection[str]) -> list[str]:
         scores: dict[str, float] = {}
         found = search_passages(index, subject, limit=_PASSAGES, kinds=kinds)
         for rank, passage in enumerate(found):
-            other = setting.recall.units.get(keys.get(passage.node, ""))
+            other = context.recall.units.get(keys.get(passage.node, ""))
             if (
                 other
                 and other is not unit
-                and other.draft.key in setting.ids
-                and ties.join(unit, other)
+                and other.draft.key in context.ids
+                and relatedness.join(unit, other)
             ):
                 # A long source is not nearer for having more passages, nor a tweet for being short.
                 weight = (0.4 if other.kind == "tweet" else 1) * (1 + (other.draft.key in linked))
@@ -88,14 +93,46 @@ def _nearest(
     return [*papers[:2], *others[:1], *code, *papers[2:], *others[1:]][:CANDIDATES]
 
 
-def _excerpts(setting: Setting, unit: Unit, others: list[Unit]) -> tuple[Shown, ...]:
-    share = min(setting.token_budget, MOST_TOKENS) // (len(others) + 2)
+def _excerpts(context: PlanningContext, unit: Unit, others: list[Unit]) -> tuple[Shown, ...]:
+    share = min(context.token_budget, MOST_TOKENS) // (len(others) + 2)
 
     def shown(one: Unit, facing: list[Unit], budget: int) -> Shown:
-        quotes = [setting.linked(one).get(other.draft.key, "") for other in facing]
-        subject = " ".join(_subject(setting, other) for other in facing)
-        summary = shorten(setting.recall.by_model(one.draft.key).summary, share)
+        quotes = [context.linked(one).get(other.draft.key, "") for other in facing]
+        subject = " ".join(_subject(context, other) for other in facing)
+        summary = shorten(context.recall.by_model(one.draft.key).summary, share)
         remark = f". In brief, not for quoting: {summary}" if summary else ""
-        return setting.shown(one, one.excerpt(subject, budget, quotes), remark)
+        return context.shown(one, one.excerpt(subject, budget, quotes), remark)
 
     return (shown(unit, others, 2 * share), *(shown(other, [unit], share) for other in others))
+
+
+class _Relatedness:
+    def __init__(self, context: PlanningContext) -> None:
+        self._context = context
+        self._linked = cache(self._linked_from)
+        self._weigh = cache(self._weight)
+
+    def join(self, one: Unit, other: Unit) -> bool:
+        return self._weigh(*sorted((one.draft.key, other.draft.key))) > 1
+
+    def _weight(self, one: str, other: str) -> int:
+        """A link between them will do, or a concept of one that the other has too.
+
+        A name of one word may mean different things in two fields, so it counts half.
+        """
+        if one in self._linked(other) or other in self._linked(one):
+            return 2
+        concepts, units, weight = self._context.concepts, self._context.recall.units, 0
+        for key in self._linked(one) | self._linked(other):
+            lacking = [units[it] for it in (one, other) if key not in self._linked(it)]
+            if (name := concepts.get(key)) and all(unit.has_term(name) for unit in lacking):
+                weight += 1 + (len(terms(name)) > 1 or not lacking)
+            if weight > 1:
+                break
+        return weight
+
+    def _linked_from(self, key: str) -> frozenset[str]:
+        """A link to a function counts as one to its file."""
+        units = self._context.recall.units
+        targets = self._context.linked(units[key])
+        return frozenset(units[it].draft.key if it in units else it for it in targets)

@@ -18,7 +18,7 @@ _MOST_STRIPS = 8
 _OVERLAP = 0.04
 
 
-class Picture(Struct, frozen=True):
+class TaskPicture(Struct, frozen=True):
     path: str
     sha256: str
     strips: int
@@ -39,7 +39,7 @@ def strips_for(width: int, height: int) -> int:
     return min(_MOST_STRIPS, math.ceil(long / max(2 * short, LONGEST_EDGE)))
 
 
-def prepare(file: Picture) -> list[Encoded]:
+def prepare(file: TaskPicture) -> list[Encoded]:
     """Typed by what the bytes are, whatever the file is called."""
     from PIL import Image
 

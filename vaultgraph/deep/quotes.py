@@ -24,7 +24,7 @@ class Stretch(NamedTuple):
     text: str
 
 
-class Finder:
+class QuoteFinder:
     """Case, spacing, punctuation and link targets may differ. Letters and digits may not."""
 
     def __init__(self, paragraphs: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from vaultgraph.deep.planning import Plan, Setting
+from vaultgraph.deep.plan import PlanningContext, TaskPlan
 from vaultgraph.deep.tasks import Task
 from vaultgraph.text.normalize import shorten
 from vaultgraph.text.tokens import tokens
@@ -14,9 +14,9 @@ from vaultgraph.vault.note.model_readings import Reading
 _LEAST_A_PART = 40  # tokens
 
 
-def plan_summaries(setting: Setting) -> Plan:
-    recall, plan = setting.recall, Plan()
-    for unit in {unit.version: unit for unit in setting.sources()}.values():
+def plan_summaries(context: PlanningContext) -> TaskPlan:
+    recall, plan = context.recall, TaskPlan()
+    for unit in {unit.version: unit for unit in context.sources()}.values():
         key = unit.draft.key
         parts = [it for it in recall.current(key, "read", unit.version) if it.summary]
         if len(parts) < 2 or not recall.is_done(unit, "read") or recall.is_done(unit, "summary"):
@@ -27,7 +27,7 @@ def plan_summaries(setting: Setting) -> Plan:
         ):
             plan.free.append(replace(old, version=unit.version))
         else:
-            shown = setting.shown(unit, _outline(parts, setting.token_budget))
+            shown = context.shown(unit, _outline(parts, context.token_budget))
             plan.tasks.append(Task("summary", f"{unit.file} as a whole", (shown,), (blank,)))
     return plan
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from vaultgraph.deep.claims import ModelClaims
 from vaultgraph.deep.pairs import MOST_TOKENS
-from vaultgraph.deep.planning import Setting
-from vaultgraph.deep.recall import Recall
+from vaultgraph.deep.plan import PlanningContext
 from vaultgraph.deep.tasks import Task
-from vaultgraph.deep.units import Evidence, Unit
+from vaultgraph.deep.units import LocatedQuote, Unit
 from vaultgraph.link.drafts import Draft
 from vaultgraph.vault.names import digest
 from vaultgraph.vault.note.model_readings import Reading
@@ -43,31 +43,33 @@ def shared(id: str, concept: Draft, links: Iterable[tuple[Unit, str]]) -> Shared
     return Shared(id, concept, tuple(sorted(sources[:_MOST_SOURCES], key=_by_age)))
 
 
-def synthesis_of(it: Shared, recall: Recall) -> list[Reading]:
+def synthesis_of(it: Shared, recall: ModelClaims) -> list[Reading]:
     """The current one, or else the one that the note has."""
     key = it.concept.key
     return recall.current(key, "synthesis", it.version) or recall.stored(key, "synthesis")
 
 
-def standing_sentences(readings: list[Reading], recall: Recall) -> Iterator[tuple[str, Evidence]]:
+def standing_sentences(
+    readings: list[Reading], recall: ModelClaims
+) -> Iterator[tuple[str, LocatedQuote]]:
     for finding in (it for reading in readings for it in reading.findings):
         if unit := recall.unit_of(finding.note):
             if found := unit.locate(finding.quote):
                 yield finding.name, found
             elif unit.held:
-                yield finding.name, Evidence(unit.draft.key, "", finding.quote)
+                yield finding.name, LocatedQuote(unit.draft.key, "", finding.quote)
 
 
-def plan_syntheses(setting: Setting, concepts: Iterable[Shared]) -> Iterator[Task]:
+def plan_syntheses(context: PlanningContext, concepts: Iterable[Shared]) -> Iterator[Task]:
     for it in concepts:
-        is_current = setting.recall.current(it.concept.key, "synthesis", it.version)
+        is_current = context.recall.current(it.concept.key, "synthesis", it.version)
         if is_current or not it.is_worth_it or any(unit.held for unit, _ in it.sources):
             continue
         item = it.concept.item
         names = (item.title, *item.aliases)
-        share = min(_TOKENS_A_SOURCE, min(setting.token_budget, MOST_TOKENS) // len(it.sources))
+        share = min(_TOKENS_A_SOURCE, min(context.token_budget, MOST_TOKENS) // len(it.sources))
         shown = tuple(
-            setting.shown(unit, unit.excerpt(" ".join(names), share, [quote], names))
+            context.shown(unit, unit.excerpt(" ".join(names), share, [quote], names))
             for unit, quote in it.sources
         )
         blank = Reading("synthesis", it.version)

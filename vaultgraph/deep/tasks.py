@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vaultgraph.deep import prompts, replies
-from vaultgraph.deep.pictures import Picture
+from vaultgraph.deep.pictures import TaskPicture
 from vaultgraph.deep.prices import Usage
-from vaultgraph.deep.quotes import Finder
+from vaultgraph.deep.quotes import QuoteFinder
 from vaultgraph.deep.replies import tidy
 from vaultgraph.text.normalize import clean, fold, shorten
 from vaultgraph.text.secrets.mask import mask
@@ -43,7 +43,7 @@ class Task(Struct, frozen=True):
     blanks: tuple[Reading, ...]
     # Titles of the works that the source links to; for a synthesis, the concept's names.
     names: tuple[str, ...] = ()
-    picture: Picture | None = None
+    picture: TaskPicture | None = None
 
     @property
     def id(self) -> str:
@@ -107,7 +107,7 @@ def check_reply(task: Task, text: str, model: str) -> Checked:
 class _Checker:
     def __init__(self, task: Task) -> None:
         self._task, self.result = task, Checked()
-        self._finders = [Finder(shown.text.split("\n\n")) for shown in task.shown]
+        self._finders = [QuoteFinder(shown.text.split("\n\n")) for shown in task.shown]
 
     def has(self, number: int) -> bool:
         if not 1 <= number <= len(self._finders):

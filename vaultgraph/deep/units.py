@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from vaultgraph.deep.quotes import Finder
+from vaultgraph.deep.quotes import QuoteFinder
 from vaultgraph.facts import Block
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SourceFile
@@ -21,7 +21,7 @@ _REMARK = "[A reader's comment, not the author's:]"
 _BY_WEIGHT = ("paper", "document", "media", "file", "image", "tweet")
 
 
-class Evidence(NamedTuple):
+class LocatedQuote(NamedTuple):
     draft: str  # the key of the draft whose text holds the quote
     place: str
     quote: str
@@ -76,12 +76,12 @@ class Unit:
     def paragraphs(self) -> list[str]:
         return [block.text for _, block in self._blocks]
 
-    def locate(self, quote: str, name: str = "") -> Evidence | None:
+    def locate(self, quote: str, name: str = "") -> LocatedQuote | None:
         found = self._finder.find(quote, name)
         if found is None:
             return None
         key, block = self._blocks[found.paragraph]
-        return Evidence(key, place_at(block.place, block.text, found.start), found.text)
+        return LocatedQuote(key, place_at(block.place, block.text, found.start), found.text)
 
     def has_term(self, name: str) -> bool:
         return any(self._finder.find(form, name) for form in (name, f"{name}s"))
@@ -146,8 +146,8 @@ class Unit:
         return blocks
 
     @cached_property
-    def _finder(self) -> Finder:
-        return Finder(self.paragraphs)
+    def _finder(self) -> QuoteFinder:
+        return QuoteFinder(self.paragraphs)
 
     def _pieces(self, budget: int) -> Iterator[tuple[Block, str]]:
         # The rules have read the reference list, and a model would add nothing to it.

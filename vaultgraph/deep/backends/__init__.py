@@ -9,6 +9,6 @@ def connect(setup: Setup) -> Backend:
         from vaultgraph.deep.backends.claude import Claude
 
         return Claude(setup)
-    from vaultgraph.deep.backends.compatible import Compatible
+    from vaultgraph.deep.backends.openai_compatible import Compatible
 
     return Compatible(setup)

@@ -26,14 +26,14 @@ _Kind = Literal["fatal", "passing", "absent", "lost", "refused"]
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ModelRequest:
     kind: str  # names the instructions and the schema
     text: str
     pictures: Sequence[Encoded] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Completion:
     text: str
     usage: Usage | None  # None if the server does not tell
     fault: str = ""  # why the text is of no use, though it was paid for
@@ -68,7 +68,7 @@ class Backend(ABC):
         # A placeholder such as "ollama" is no secret, and is a word that replies may hold.
         self._secrets = [it for it in (key, urlsplit(setup.url).password or "") if len(it) >= 8]
 
-    def ask(self, request: Request, stop: threading.Event) -> Reply:
+    def ask(self, request: ModelRequest, stop: threading.Event) -> Completion:
         attempt = 1
         while True:
             try:
@@ -89,7 +89,7 @@ class Backend(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _send(self, request: Request) -> Reply: ...
+    def _send(self, request: ModelRequest) -> Completion: ...
 
     def _refusal(self, status: int, body: object, headers: Mapping[str, str]) -> Failure:
         """What an HTTP error means for this request and the rest."""

@@ -8,7 +8,7 @@ import anthropic
 from anthropic.types import ImageBlockParam, TextBlockParam
 
 from vaultgraph.deep import prompts
-from vaultgraph.deep.backends.base import CUT_OFF, REFUSED, Backend, Reply, Request
+from vaultgraph.deep.backends.base import CUT_OFF, REFUSED, Backend, Completion, ModelRequest
 from vaultgraph.deep.config import Setup
 from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.replies import schema_of
@@ -41,7 +41,7 @@ class Claude(Backend):
     def close(self) -> None:
         self._client.close()
 
-    def _send(self, request: Request) -> Reply:
+    def _send(self, request: ModelRequest) -> Completion:
         content: list[ImageBlockParam | TextBlockParam] = [
             {
                 "type": "image",
@@ -82,4 +82,4 @@ class Claude(Backend):
         )
         text = "".join(block.text for block in message.content if block.type == "text")
         unknown = "the model stopped for a reason that this vaultgraph does not know"
-        return Reply(text, usage, FAULTS.get(message.stop_reason or "end_turn", unknown))
+        return Completion(text, usage, FAULTS.get(message.stop_reason or "end_turn", unknown))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from vaultgraph.deep.pictures import Picture, strips_for
-from vaultgraph.deep.recall import Recall
+from vaultgraph.deep.claims import ModelClaims
+from vaultgraph.deep.pictures import TaskPicture, strips_for
 from vaultgraph.deep.tasks import Shown, Task
 from vaultgraph.deep.units import Unit
 from vaultgraph.text.secrets.values import MASK
@@ -19,17 +19,17 @@ _MOST_WORKS = 40
 
 
 @dataclass(slots=True)
-class Plan:
+class TaskPlan:
     tasks: list[Task] = field(default_factory=list)
     # Readings that need no request, such as of a section that did not change with its source.
     free: list[Reading] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class PlanningContext:
     """What planning needs to know of a build."""
 
-    recall: Recall
+    recall: ModelClaims
     ids: Mapping[str, str]  # by a draft's key
     # The drafts that a unit's notes link to by citing or naming them, each with the link's quote.
     linked: Callable[[Unit], dict[str, str]]
@@ -48,49 +48,49 @@ class Setting:
         return Shown(self.ids[unit.draft.key], unit.caption + remark, text)
 
 
-def plan_reading(setting: Setting) -> Plan:
-    plan, posts, planned = Plan(), [], set()
-    for unit in setting.sources():
-        if unit.version in planned or setting.recall.is_done(unit, "read"):
+def plan_reading(context: PlanningContext) -> TaskPlan:
+    plan, posts, planned = TaskPlan(), [], set()
+    for unit in context.sources():
+        if unit.version in planned or context.recall.is_done(unit, "read"):
             continue
         planned.add(unit.version)  # equal code in two places is read once
         text = "\n\n".join(unit.paragraphs)
         # A credential in a picture cannot be masked, so only the masked text of that one goes.
         if unit.has_pixels and MASK not in text:
-            plan.tasks.append(_picture(setting, unit))
-        elif unit.kind == "tweet" and text.strip() and tokens(text) < setting.token_budget // 2:
+            plan.tasks.append(_picture(context, unit))
+        elif unit.kind == "tweet" and text.strip() and tokens(text) < context.token_budget // 2:
             posts.append((unit, text))
         else:
-            _add_sections(plan, setting, unit)
-    plan.tasks += _batches(setting, posts)
+            _add_sections(plan, context, unit)
+    plan.tasks += _batches(context, posts)
     return plan
 
 
-def _works(setting: Setting, *units: Unit) -> tuple[str, ...]:
-    keys = [key for unit in units for key in setting.linked(unit) if key in setting.titles]
-    keys.sort(key=lambda key: key not in setting.recall.units)  # those in the folder first
-    return tuple(dict.fromkeys(setting.titles[key] for key in keys))[:_MOST_WORKS]
+def _works(context: PlanningContext, *units: Unit) -> tuple[str, ...]:
+    keys = [key for unit in units for key in context.linked(unit) if key in context.titles]
+    keys.sort(key=lambda key: key not in context.recall.units)  # those in the folder first
+    return tuple(dict.fromkeys(context.titles[key] for key in keys))[:_MOST_WORKS]
 
 
-def _picture(setting: Setting, unit: Unit) -> Task:
+def _picture(context: PlanningContext, unit: Unit) -> Task:
     width, height = (unit.draft.item.properties[side] for side in ("width", "height"))
     source, strips = unit.draft.sources[0], strips_for(int(str(width)), int(str(height)))
-    text = "".join(unit.sections(setting.token_budget)[:1])
+    text = "".join(unit.sections(context.token_budget)[:1])
     return Task(
         "picture",
         unit.file,
-        (setting.shown(unit, text),),
+        (context.shown(unit, text),),
         (Reading("read", unit.version),),
-        _works(setting, unit),
-        Picture(setting.path_of(unit), source.sha256, strips, not source.facts.wants_ocr),
+        _works(context, unit),
+        TaskPicture(context.path_of(unit), source.sha256, strips, not source.facts.wants_ocr),
     )
 
 
-def _add_sections(plan: Plan, setting: Setting, unit: Unit) -> None:
-    key, sections = unit.draft.key, unit.sections(setting.token_budget)
-    current = setting.recall.current(key, "read", unit.version)
+def _add_sections(plan: TaskPlan, context: PlanningContext, unit: Unit) -> None:
+    key, sections = unit.draft.key, unit.sections(context.token_budget)
+    current = context.recall.current(key, "read", unit.version)
     done = {reading.part for reading in current if reading.parts == len(sections)}
-    earlier = {reading.section: reading for reading in setting.recall.stored(key, "read")}
+    earlier = {reading.section: reading for reading in context.recall.stored(key, "read")}
     for part, text in enumerate(sections):
         blank = Reading("read", unit.version, part, len(sections), digest(text))
         if part in done:
@@ -99,25 +99,25 @@ def _add_sections(plan: Plan, setting: Setting, unit: Unit) -> None:
             plan.free.append(replace(old, version=blank.version, part=part, parts=blank.parts))
         else:
             remark = f", part {part + 1} of {len(sections)}" if sections[1:] else ""
-            shown = (setting.shown(unit, text, remark),)
+            shown = (context.shown(unit, text, remark),)
             plan.tasks.append(
-                Task("read", unit.file + remark, shown, (blank,), _works(setting, unit))
+                Task("read", unit.file + remark, shown, (blank,), _works(context, unit))
             )
 
 
-def _batches(setting: Setting, posts: list[tuple[Unit, str]]) -> Iterator[Task]:
+def _batches(context: PlanningContext, posts: list[tuple[Unit, str]]) -> Iterator[Task]:
     while posts:
         count, size = 0, 0
         for _, text in posts[:_POSTS_A_TASK]:
             size += tokens(text) + 30
-            count += not count or size <= setting.token_budget
+            count += not count or size <= context.token_budget
         batch, posts = posts[:count], posts[count:]
         file, *others = dict.fromkeys(unit.file for unit, _ in batch)
         where = f"{file} and other files" if others else file
         yield Task(
             "posts",
             f"{count} tweets of {where}" if count > 1 else file,
-            tuple(setting.shown(unit, text) for unit, text in batch),
+            tuple(context.shown(unit, text) for unit, text in batch),
             tuple(Reading("read", unit.version) for unit, _ in batch),
-            _works(setting, *(unit for unit, _ in batch)),
+            _works(context, *(unit for unit, _ in batch)),
         )

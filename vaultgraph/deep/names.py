@@ -54,7 +54,7 @@ def new_concept(key: str, name: str) -> Draft:
     return Draft(key, Item("concept", title=concept_name(name)))
 
 
-class Vocabulary:
+class ConceptNames:
     """The vault's concepts. A model that sees the related ones reuses their names."""
 
     def __init__(self, names: Iterable[str]) -> None:

@@ -10,7 +10,14 @@ from openai.types.chat import ChatCompletionContentPartParam
 from openai.types.shared_params import ResponseFormatJSONSchema
 
 from vaultgraph.deep import prompts
-from vaultgraph.deep.backends.base import CUT_OFF, REFUSED, Backend, Failure, Reply, Request
+from vaultgraph.deep.backends.base import (
+    CUT_OFF,
+    REFUSED,
+    Backend,
+    Completion,
+    Failure,
+    ModelRequest,
+)
 from vaultgraph.deep.config import Setup
 from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.replies import schema_of
@@ -34,7 +41,7 @@ class Compatible(Backend):
     def close(self) -> None:
         self._client.close()
 
-    def _send(self, request: Request) -> Reply:
+    def _send(self, request: ModelRequest) -> Completion:
         takes_schema, takes_max_tokens = self._takes_schema, self._takes_max_tokens
         try:
             return self._complete(request, takes_schema, takes_max_tokens)
@@ -48,7 +55,9 @@ class Compatible(Backend):
                 raise
         return self._send(request)
 
-    def _complete(self, request: Request, takes_schema: bool, takes_max_tokens: bool) -> Reply:
+    def _complete(
+        self, request: ModelRequest, takes_schema: bool, takes_max_tokens: bool
+    ) -> Completion:
         schema, most = schema_of(request.kind), self.setup.max_output_tokens
         # A local server holds the model to the schema without showing it.
         system = f"{prompts.instructions(request.kind)}\nThe reply's schema: {json.dumps(schema)}"
@@ -80,7 +89,7 @@ class Compatible(Backend):
         except openai.APIError as error:
             raise self._silence(error, isinstance(error, openai.APITimeoutError)) from None
         choice, used = completion.choices[0], completion.usage
-        return Reply(
+        return Completion(
             choice.message.content or "",
             Usage(int(used.prompt_tokens), int(used.completion_tokens)) if used else None,
             REFUSED if choice.message.refusal else _FAULTS.get(choice.finish_reason, ""),

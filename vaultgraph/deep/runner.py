@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from vaultgraph.deep import backends, pictures
-from vaultgraph.deep.backends.base import Backend, Failure, Reply, Request
+from vaultgraph.deep.backends.base import Backend, Completion, Failure, ModelRequest
 from vaultgraph.deep.config import Setup
 from vaultgraph.deep.journal import Journal, concepts_in
-from vaultgraph.deep.naming import Vocabulary
+from vaultgraph.deep.names import ConceptNames
 from vaultgraph.deep.prices import Usage
 from vaultgraph.deep.replies import BadReply
 from vaultgraph.deep.tasks import Task, check_reply
@@ -36,12 +36,12 @@ def worst_cost(setup: Setup, input_tokens: int) -> float:
 
 
 class Runner:
-    def __init__(self, setup: Setup, journal: Journal, vocabulary: Vocabulary) -> None:
+    def __init__(self, setup: Setup, journal: Journal, vocabulary: ConceptNames) -> None:
         self._setup, self._journal, self._vocabulary = setup, journal, vocabulary
         self.report = ModelReport(setup.backend, setup.model, cost=0.0 if setup.price else None)
         self._backend: Backend | None = None
         self._stop = threading.Event()
-        self._results: queue.Queue[tuple[Task, Reply | Exception]] = queue.Queue()
+        self._results: queue.Queue[tuple[Task, Completion | Exception]] = queue.Queue()
         self._flying: dict[str, float] = {}  # by task, the most that it can cost
         self._unsure = 0.0  # the most that requests which got no reply can have cost
         self._failures = 0
@@ -95,16 +95,16 @@ class Runner:
 
     def _ask(self, backend: Backend, task: Task, text: str) -> None:
         try:
-            request = Request(
+            request = ModelRequest(
                 task.kind, text, pictures.prepare(task.picture) if task.picture else ()
             )
             self._results.put((task, backend.ask(request, self._stop)))
         except Exception as error:  # dealt with in the main thread
             self._results.put((task, error))
 
-    def _settle(self, task: Task, result: Reply | Exception) -> None:
+    def _settle(self, task: Task, result: Completion | Exception) -> None:
         worst = self._flying.pop(task.id, 0)
-        if isinstance(result, Reply):
+        if isinstance(result, Completion):
             self._has_answered, self._failures = True, 0
             self._pay(result.usage or Usage(task.likely_usage().input, tokens(result.text)))
             self._accept(task, result)
@@ -121,7 +121,7 @@ class Runner:
             elif self._failures >= _MOST_IN_A_ROW:
                 self._halt(f"{self._failures} requests in a row failed: {result}", failed=True)
 
-    def _accept(self, task: Task, reply: Reply) -> None:
+    def _accept(self, task: Task, reply: Completion) -> None:
         try:
             if reply.fault:
                 raise BadReply(reply.fault)

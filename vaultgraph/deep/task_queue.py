@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vaultgraph.deep import pictures, prompts
 from vaultgraph.deep.journal import Journal
-from vaultgraph.deep.naming import Vocabulary
+from vaultgraph.deep.names import ConceptNames
 from vaultgraph.deep.replies import BadReply, schema_of
 from vaultgraph.deep.tasks import Task, check_reply
 from vaultgraph.errors import NotFound, Unreadable
@@ -17,7 +17,7 @@ from vaultgraph.vault.layout import Layout
 _MOST_TRIES = 3
 
 
-class Desk:
+class TaskQueue:
     def __init__(self, layout: Layout) -> None:
         self._folder = layout.private / "work"
         self.journal = Journal(layout)
@@ -41,7 +41,7 @@ class Desk:
                 kind=task.kind,
                 about=task.about,
                 instructions=prompts.instructions(task.kind),
-                text=task.text(Vocabulary(concepts).related(task.text())),
+                text=task.text(ConceptNames(concepts).related(task.text())),
                 pictures=tuple(map(str, paths)),
                 schema=schema_of(task.kind),
             )

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from vaultgraph.deep.naming import Targets, new_concept
-from vaultgraph.deep.units import Evidence, Unit
+from vaultgraph.deep.names import Targets, new_concept
+from vaultgraph.deep.units import LocatedQuote, Unit
 from vaultgraph.link.drafts import Claim, Drafts
 from vaultgraph.model import RELATIONS, Provenance
 from vaultgraph.text.normalize import fold
@@ -19,7 +19,7 @@ _FOUNDS = {"tweet": 0, "file": 3, "image": 4}
 _FOUNDS_BY_DEFAULT = 8
 
 
-class Recall:
+class ModelClaims:
     def __init__(
         self,
         units: Mapping[str, Unit],
@@ -104,10 +104,10 @@ class Recall:
         is_intact = all(it in kept or it.missed for it in old.findings)
         return replace(old, findings=kept, seen="", section=old.section if is_intact else "")
 
-    def _evidence(self, unit: Unit, finding: Finding) -> Evidence | None:
+    def _evidence(self, unit: Unit, finding: Finding) -> LocatedQuote | None:
         quoted = self.unit_of(finding.note) if finding.back else unit
         if quoted and quoted.held and not finding.missed:  # its note stays as it is
-            return Evidence(quoted.draft.key, "", finding.quote)
+            return LocatedQuote(quoted.draft.key, "", finding.quote)
         return quoted.locate(finding.quote, finding.name) if quoted else None
 
     def _claims(self, unit: Unit, targets: Targets) -> Iterator[tuple[Claim, str]]:

@@ -6,11 +6,11 @@ from contextlib import closing
 from datetime import date
 
 from vaultgraph.deep import backends, prompts
-from vaultgraph.deep.backends.base import Failure, Request
+from vaultgraph.deep.backends.base import Failure, ModelRequest
 from vaultgraph.deep.config import Setup
-from vaultgraph.deep.quotes import Finder
+from vaultgraph.deep.quotes import QuoteFinder
 from vaultgraph.deep.replies import MOST_SENTENCES, BadReply, ProseReply, parse, tidy
-from vaultgraph.deep.running import worst_cost
+from vaultgraph.deep.runner import worst_cost
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.results.deep import Response, Statement
 from vaultgraph.results.query import Passage
@@ -45,7 +45,7 @@ def answer(setup: Setup, question: str, passages: Sequence[Passage]) -> Response
         raise VaultgraphError(f"the answer may cost up to ${worst:.2f}, which is over --max-cost")
     try:
         with closing(backends.connect(setup)) as backend:
-            reply = backend.ask(Request("answer", text), threading.Event())
+            reply = backend.ask(ModelRequest("answer", text), threading.Event())
         if reply.fault:
             raise BadReply(reply.fault)
         sentences = parse(reply.text, ProseReply).sentences[:MOST_SENTENCES]
@@ -55,7 +55,7 @@ def answer(setup: Setup, question: str, passages: Sequence[Passage]) -> Response
     statements, numbered = [], dict(enumerate(passages, 1))
     for sentence in sentences:
         it, said = numbered.get(sentence.source), tidy(sentence.text, 700)
-        if it and said and (found := Finder([mask(it.text)]).find(sentence.quote)):
+        if it and said and (found := QuoteFinder([mask(it.text)]).find(sentence.quote)):
             is_seen = SEEN in it.text and SEEN not in found.text
             receipt = (it.source_file, it.source_location, f"{SEEN} " * is_seen + found.text)
             statements.append(Statement(said, it.label, it.note, *receipt))
