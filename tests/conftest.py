@@ -35,7 +35,7 @@ def warm_workers():
     from warm_pool import WarmPool
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("vaultgraph.builder.pool.Pool", WarmPool)
+        patch.setattr("vaultgraph.builder.workers.pool.Pool", WarmPool)
         yield
     WarmPool.dismiss()
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from vaultgraph.builder.scan import scan
+from vaultgraph.builder.sources.scan import scan
 
 SAMPLES = Path(__file__).parents[1] / "sample_raw"
 

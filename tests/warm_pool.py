@@ -7,8 +7,8 @@ starts its own, as do the tests of the pool.
 import os
 from typing import ClassVar
 
-from vaultgraph.builder.pool import Pool
-from vaultgraph.builder.worker import Job
+from vaultgraph.builder.workers.pool import Pool
+from vaultgraph.builder.workers.worker import Job
 
 
 class WarmPool(Pool):

@@ -7,8 +7,8 @@ import threading
 
 import pytest
 
-from vaultgraph.builder import pool
-from vaultgraph.builder.worker import Job
+from vaultgraph.builder.workers import pool
+from vaultgraph.builder.workers.worker import Job
 from vaultgraph.limits import Limits
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vaultgraph.builder.scan import Entry, _is_placeholder, scan
+from vaultgraph.builder.sources.scan import FileStat, _is_placeholder, scan
 from vaultgraph.errors import Unreadable
 
 
@@ -34,7 +34,7 @@ def test_entries_are_sorted_and_carry_size_and_times(tmp_path):
     tree(tmp_path, "b.md", "a/z.md", "a b.md")
     status = (tmp_path / "b.md").stat()
     assert read(tmp_path) == ["a b.md", "a/z.md", "b.md"]
-    assert scan(tmp_path).files[2] == Entry("b.md", 4, status.st_mtime_ns, status.st_ctime_ns)
+    assert scan(tmp_path).files[2] == FileStat("b.md", 4, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def test_a_missing_folder_is_not_an_empty_one(tmp_path):

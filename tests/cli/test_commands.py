@@ -213,6 +213,6 @@ def test_settings_leave_out_likes_retweets_and_old_tweets(site):
 
 
 def test_a_crowded_vault_names_its_largest_folders(site, monkeypatch):
-    monkeypatch.setattr("vaultgraph.builder.crowding.COMFORTABLE_NOTES", 2)
+    monkeypatch.setattr("vaultgraph.builder.pipeline.COMFORTABLE_NOTES", 2)
     (warning,) = site.build({"lib/a.py": "def f(): pass\ndef g(): pass", "b.md": "B"}).warnings
     assert "--exclude" in warning and "lib/ (3), b.md (1)" in warning

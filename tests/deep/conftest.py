@@ -20,7 +20,7 @@ def config(tmp_path, monkeypatch):
 @pytest.fixture
 def no_screening(monkeypatch):
     """For tests of what comes after it: OCR is slow, and their pictures hold no writing."""
-    monkeypatch.setattr("vaultgraph.builder.screening._objections", lambda *_: ())
+    monkeypatch.setattr("vaultgraph.builder.model.secret_check._objections", lambda *_: ())
 
 
 @pytest.fixture

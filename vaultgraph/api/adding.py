@@ -17,7 +17,7 @@ from vaultgraph.vault.layout import Layout, default_vault, plan_layout
 
 if TYPE_CHECKING:
     from vaultgraph.builder.capture.fetch import Web
-    from vaultgraph.builder.capture.taking import Capture
+    from vaultgraph.builder.capture.local import Capture
     from vaultgraph.results.build import Added
 
 
@@ -33,8 +33,8 @@ def add(
     **model: Unpack[ModelOptions],
 ) -> Added:
     """As `Vault.add`, but a vault that does not exist yet is made, with `./raw` as its source."""
-    from vaultgraph.builder.capture.saving import find_copy, save
-    from vaultgraph.builder.folders import with_folders
+    from vaultgraph.builder.capture.save import find_copy, save
+    from vaultgraph.builder.sources.folders import with_folders
     from vaultgraph.deep.config import choose
     from vaultgraph.results.build import Added
 
@@ -95,18 +95,18 @@ def _usual_folder(layout: Layout) -> Path:
 
 
 def _capture(what: AnyPath | BinaryIO, limits: Limits, web: Web | None) -> Capture:
-    from vaultgraph.builder.capture import downloads, fetch, taking
+    from vaultgraph.builder.capture import downloads, fetch, local
 
     try:
         if not isinstance(what, str | os.PathLike):
-            return taking.from_stream(what, limits)
+            return local.from_stream(what, limits)
         if (
             isinstance(what, str)
             and not os.path.exists(what)
             and downloads.is_address(what.strip())
         ):
             return downloads.from_address(what.strip(), web or fetch.Web(), limits)
-        return taking.from_file(Path(what).expanduser(), limits)
+        return local.from_file(Path(what).expanduser(), limits)
     except (VaultgraphError, OSError) as error:
         name = os.fspath(what) if isinstance(what, str | os.PathLike) else "the input"
         cause = getattr(error, "strerror", None) or error

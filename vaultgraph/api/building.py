@@ -54,7 +54,7 @@ def build(
     with a stage's name, the part done and the total, and may raise to stop the build. With a
     backend, the result also has a `model` report.
     """
-    from vaultgraph.builder.folders import checked
+    from vaultgraph.builder.sources.folders import checked
     from vaultgraph.deep.config import choose
 
     given = _given(mode, code_only, ocr, exclude)
@@ -74,8 +74,8 @@ def estimate(
     **model: Unpack[ModelOptions],
 ) -> Estimate:
     """What `build` would send to a model, where, and at about what cost. Nothing is written."""
-    from vaultgraph.builder.folders import checked
-    from vaultgraph.builder.rehearsal import rehearse
+    from vaultgraph.builder.dry_run import rehearse
+    from vaultgraph.builder.sources.folders import checked
     from vaultgraph.deep.config import choose
 
     layout = _layout(Path(vault or default_vault()), checked(folders))
@@ -93,8 +93,8 @@ def build_with(
     afresh: bool = False,
 ) -> BuildResult:
     """With `afresh`, the tasks that agents have skipped are offered again."""
-    from vaultgraph.builder.folders import with_folders
     from vaultgraph.builder.pipeline import run_build
+    from vaultgraph.builder.sources.folders import with_folders
     from vaultgraph.deep.journal import reopen_tasks
 
     layout = _with_options(_layout(target, added), given or {})
@@ -118,7 +118,7 @@ def _given(
 
 
 def _layout(target: Path, added: Sequence[Path]) -> Layout:
-    from vaultgraph.builder.folders import with_folders
+    from vaultgraph.builder.sources.folders import with_folders
 
     return with_folders(plan_layout(target, added), list(added)) if added else open_layout(target)
 

@@ -32,7 +32,7 @@ class Mapping(VaultBase):
         This turns topics on for later updates, which also remember `viz`. `warn` is told of each
         note that had to be left alone.
         """
-        from vaultgraph.builder.reclustering import recluster
+        from vaultgraph.builder.views.recluster import recluster
 
         for warning in recluster(self.root, viz):
             if warn:

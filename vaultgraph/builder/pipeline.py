@@ -4,22 +4,22 @@ import gc
 import hashlib
 import importlib
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vaultgraph import __version__
-from vaultgraph.builder.cache import CACHE_SCHEMA, Cache, cache_file
-from vaultgraph.builder.crowding import crowding
-from vaultgraph.builder.drawing import draw_pictures
-from vaultgraph.builder.inventory import PENDING, Found, Inventory, take_inventory
-from vaultgraph.builder.origins import origin_stamps, with_origins
-from vaultgraph.builder.overview import write_overview
-from vaultgraph.builder.progress import Progress, Tally
-from vaultgraph.builder.reading import read_files
-from vaultgraph.builder.sources_note import write_sources
-from vaultgraph.builder.unscanned import worth_holding
+from vaultgraph.builder.crops import draw_pictures
+from vaultgraph.builder.progress import BuildLog, Progress
+from vaultgraph.builder.sources.cache import CACHE_SCHEMA, Cache, cache_file
+from vaultgraph.builder.sources.corpus import worth_holding
+from vaultgraph.builder.sources.inventory import PENDING, Inventory, ScannedFile, take_inventory
+from vaultgraph.builder.sources.origins import origin_stamps, with_origins
+from vaultgraph.builder.sources.read import read_files
+from vaultgraph.builder.views.sources import write_sources
+from vaultgraph.builder.views.write import write_views
 from vaultgraph.deep.config import Setup
 from vaultgraph.deep.journal import replies_kept
 from vaultgraph.errors import VaultgraphError
@@ -35,17 +35,18 @@ from vaultgraph.vault.note import render
 from vaultgraph.vault.templates import Templates
 
 if TYPE_CHECKING:
-    from vaultgraph.builder.memory import Memory
+    from vaultgraph.builder.model.results import ModelResults
 
 # While OCR works through many pictures, those that are done get their notes this often.
 SECONDS_BETWEEN_PASSES = 60
+COMFORTABLE_NOTES = 10_000
 
 
 def run_build(
     layout: Layout, progress: Progress, *, prune: bool = False, setup: Setup | None = None
 ) -> BuildResult:
     """Call it holding the vault's lock, with its settings saved."""
-    started, tally = time.monotonic(), Tally()
+    started, log = time.monotonic(), BuildLog()
     # The index comes first: it is the cheaper to make again, and an error may not name its file.
     suspects = {index_file(layout): schema.SCHEMA, cache_file(layout): CACHE_SCHEMA}
     while True:
@@ -55,8 +56,8 @@ def run_build(
                 closing(Cache(layout)) as cache,
                 closing(Index.for_writing(layout)) as index,
             ):
-                report = _Build(index, cache, progress, tally, prune).run(setup)
-                return _result(index, tally, time.monotonic() - started, report)
+                report = _Build(index, cache, progress, log, prune).run(setup)
+                return _result(index, log, time.monotonic() - started, report)
         except database.FAILURES as error:
             for file, tables in suspects.items():
                 # It may also have been deleted under us.
@@ -70,8 +71,8 @@ def run_build(
 
 
 class _Build:
-    def __init__(self, index: Index, cache: Cache, progress: Progress, tally: Tally, prune: bool):
-        self._index, self._cache, self._progress, self._tally = index, cache, progress, tally
+    def __init__(self, index: Index, cache: Cache, progress: Progress, log: BuildLog, prune: bool):
+        self._index, self._cache, self._progress, self._log = index, cache, progress, log
         self._layout, self._prune = index.layout, prune
         self._templates = Templates(self._layout)
         self._inventory, self._started = Inventory(), time.monotonic()
@@ -104,7 +105,7 @@ class _Build:
 
     def _prepare(self) -> None:
         """Load what linking will need, while a worker reads the new file."""
-        importlib.import_module("vaultgraph.builder.sync")
+        importlib.import_module("vaultgraph.builder.notes.write")
         self._index.resolver()
         read = (found for found in self._inventory.files if found.outcome.state == "read")
         self._cache.load_ahead(found.key for found in read if not found.outcome.wants_ocr)
@@ -113,20 +114,20 @@ class _Build:
         self._index.refresh()
         if not self._prune and self._cache.marks().get("model") == self._fingerprint():
             return ModelReport(setup.backend, setup.model)
-        from vaultgraph.builder.deepening import run_model_pass
+        from vaultgraph.builder.model.run import run_model_pass
 
-        def write() -> "Memory":
+        def write() -> "ModelResults":
             self._index.refresh()
-            kept: list[Memory] = []
+            kept: list[ModelResults] = []
             self._write(without_ocr, last=True, remember=kept.append)
             return kept[0]
 
         report = run_model_pass(self._index, setup, write, self._progress)
-        if not (report.pending or report.tasks or self._tally.warnings):
+        if not (report.pending or report.tasks or self._log.warnings):
             self._cache.mark({"model": self._fingerprint()})
         return report
 
-    def _read_scans(self, scans: list[Found]) -> None:
+    def _read_scans(self, scans: list[ScannedFile]) -> None:
         started = time.monotonic()
         self._write_pass("waiting for OCR", last=False)
         # Writing never takes more than a tenth of the time.
@@ -146,12 +147,16 @@ class _Build:
             self._write(without_ocr, last=last)
 
     def _write(
-        self, without_ocr: str, *, last: bool, remember: Callable[["Memory"], None] | None = None
+        self,
+        without_ocr: str,
+        *,
+        last: bool,
+        remember: Callable[["ModelResults"], None] | None = None,
     ) -> None:
         # Imported here so that an update with nothing to do does not pay for the linker.
-        from vaultgraph.builder.holding import gather
-        from vaultgraph.builder.sync import Sync
-        from vaultgraph.builder.tweet_filter import wanted_tweets
+        from vaultgraph.builder.notes.write import Sync
+        from vaultgraph.builder.sources.corpus import gather
+        from vaultgraph.builder.sources.tweet_filter import wanted_tweets
 
         index, marks = self._index, self._cache.marks()
         self._replies = replies_kept(self._layout)
@@ -163,14 +168,14 @@ class _Build:
         corpus.sources = wanted_tweets(corpus.sources, self._layout.settings.tweets)
         corpus.sources = with_origins(corpus.sources, self._layout)
         self._progress("Linking", 0, 1)
-        sync = Sync(index, resolver, records, corpus, self._templates, self._tally)
+        sync = Sync(index, resolver, records, corpus, self._templates, self._log)
         self._progress("Linking", 1, 1)
         # Remembered until Home shows them, in case this build does not get that far.
-        self._tally.arrivals |= {*marks.get("arrivals", "").splitlines(), *sync.new_paths()}
-        self._cache.mark({"arrivals": "\n".join(self._tally.arrivals)})
+        self._log.arrivals |= {*marks.get("arrivals", "").splitlines(), *sync.new_paths()}
+        self._cache.mark({"arrivals": "\n".join(self._log.arrivals)})
         self._cache.mark(sync.write(marks, self._progress))
         for warning in corpus.warnings:
-            self._tally.warn(warning)
+            self._log.warn(warning)
         if remember:  # it holds the whole graph, so only a model pass keeps it
             remember(sync.memory)
         if last and self._inventory.missing_folders:
@@ -180,12 +185,12 @@ class _Build:
             del sync, corpus, records
             self._write_overview(without_ocr)
         if last:
-            draw_pictures(index, self._inventory, self._cache, self._progress, self._tally)
+            draw_pictures(index, self._inventory, self._cache, self._progress, self._log)
             self._finish(hashes)
 
     def _write_overview(self, without_ocr: str) -> None:
-        write_sources(self._index, self._inventory, without_ocr, self._templates, self._tally)
-        write_overview(self._index, self._templates, self._tally)
+        write_sources(self._index, self._inventory, without_ocr, self._templates, self._log)
+        write_views(self._index, self._templates, self._log)
         self._cache.mark({"arrivals": ""})
         write_exports(self._index)
 
@@ -201,7 +206,7 @@ class _Build:
     def _finish(self, hashes: set[str]) -> None:
         files = self._inventory.files
         self._cache.keep_only(hashes | {f.sha256 for f in files}, {f.location for f in files})
-        if not self._tally.warnings:  # or the next run would not repeat them
+        if not self._log.warnings:  # or the next run would not repeat them
             self._index.listing.others = self._layout.other_files()
             self._cache.mark({"all": self._fingerprint()})
 
@@ -219,18 +224,18 @@ class _Build:
         return hashlib.sha256(repr(state).encode("utf-8", "replace")).hexdigest()
 
 
-def _result(index: Index, tally: Tally, seconds: float, report: ModelReport | None) -> BuildResult:
+def _result(index: Index, log: BuildLog, seconds: float, report: ModelReport | None) -> BuildResult:
     now = status(index)
-    warnings = tally.warnings + [f"{it.note} was left alone: {it.cause}" for it in now.problems]
-    warnings += crowding(index, now.kinds)
+    warnings = log.warnings + [f"{it.note} was left alone: {it.cause}" for it in now.problems]
+    warnings += size_warnings(index, now.kinds)
     return BuildResult(
         vault=index.layout.root,
         files=now.files,
         kinds=now.kinds,
         links=now.links,
-        created=len(tally.created),
-        updated=len(tally.updated - tally.created),
-        removed=len(tally.removed),
+        created=len(log.created),
+        updated=len(log.updated - log.created),
+        removed=len(log.removed),
         warnings=tuple(warnings),
         seconds=round(seconds, 2),
         model=report,
@@ -246,3 +251,25 @@ def _lazy_collector() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*thresholds)
+
+
+def size_warnings(index: Index, kinds: dict[str, int]) -> list[str]:
+    notes = sum(kinds.values())
+    if notes <= COMFORTABLE_NOTES:
+        return []
+    sizes: Counter[str] = Counter()
+    query = "SELECT source_file, count(*) FROM nodes WHERE source_file NOT NULL GROUP BY 1"
+    for file, count in index.db.execute(query):
+        parts = file.split("/")
+        sizes["/".join(parts[:-1][:2]) + "/" if parts[1:] else file] += count
+    largest = ", ".join(f"{name} ({count:,})" for name, count in sizes.most_common(5))
+    warnings = [
+        f"the vault has {notes:,} notes, and Obsidian slows down past about "
+        f"{COMFORTABLE_NOTES:,}. The largest sources, which --exclude can leave out: {largest}"
+    ]
+    if kinds.get("tweet", 0) * 4 > notes:
+        warnings.append(
+            f"{kinds['tweet']:,} of the notes are tweets. Under [tweets] in vaultgraph.toml, "
+            "`likes = false`, `retweets = false` or a year as `since` make them fewer."
+        )
+    return warnings

@@ -13,7 +13,7 @@ def silent(stage: str, done: int, total: int) -> None:
 
 
 @dataclass(slots=True)
-class Tally:
+class BuildLog:
     """The paths of the notes that a build has changed, and what it has to say."""
 
     created: set[str] = field(default_factory=set)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from vaultgraph.builder.folders import not_sources
+from vaultgraph.builder.sources.folders import not_sources
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault import disk
 from vaultgraph.vault.layout import Layout, open_layout

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlencode, urlsplit
 
 from vaultgraph.builder.capture.fetch import Download, Web, fetch
-from vaultgraph.builder.capture.taking import Capture, page_title, readable, suffix_by_content
+from vaultgraph.builder.capture.local import Capture, page_title, readable, suffix_by_content
 from vaultgraph.errors import Unreadable, VaultgraphError
 from vaultgraph.extract import registry
 from vaultgraph.extract.decoding import decode

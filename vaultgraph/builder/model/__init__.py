@@ -1,0 +1,1 @@
+"""Runs the model pass, and adds a model's stored replies to the graph."""

@@ -1,0 +1,74 @@
+"""The model pass: read each source, then work across its parts and across the sources."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from vaultgraph.builder.model.results import ModelResults
+from vaultgraph.builder.model.secret_check import screen
+from vaultgraph.builder.progress import Progress
+from vaultgraph.deep.config import Setup
+from vaultgraph.deep.journal import Journal, replies_kept
+from vaultgraph.deep.names import ConceptNames
+from vaultgraph.deep.pairs import plan_pairs
+from vaultgraph.deep.plan import PlanningContext, TaskPlan, plan_reading
+from vaultgraph.deep.runner import Runner
+from vaultgraph.deep.summaries import plan_summaries
+from vaultgraph.deep.synthesis import plan_syntheses
+from vaultgraph.results.build import ModelReport
+from vaultgraph.vault.index.index import Index
+
+
+def run_model_pass(
+    index: Index, setup: Setup, write: Callable[[], ModelResults], progress: Progress
+) -> ModelReport:
+    """`write` brings the notes up to date, with every reply so far. It runs first and last."""
+    stages = {
+        "Reading with a model": _reading,
+        "Summing up long sources": _summing,  # before comparisons, which show the summaries
+        "Reading across sources": _across,
+    }
+    replies, memory = replies_kept(index.layout), write()
+    limits, withheld, waiting = index.layout.settings.limits, [], 0
+    with (
+        closing(Journal(index.layout)) as journal,
+        closing(Runner(setup, journal, ConceptNames(memory.concept_names()))) as runner,
+    ):
+        for number, (stage, planner) in enumerate(stages.items(), 1):
+            plan = planner(memory.setting(setup.token_budget), memory, index)
+            journal.keep(plan.free)
+            tasks, refused = screen(plan.tasks, journal, limits, progress)
+            withheld += refused
+            if setup.backend != "agent":
+                journal.offer([], (), setup.token_budget)
+                if tasks:
+                    runner.run(tasks, partial(progress, stage))
+            # A finished stage offers nothing, or it would take back the tasks of the next.
+            elif number == len(stages) or journal.awaits(tasks):
+                journal.offer(tasks, memory.concept_names(), setup.token_budget)
+                # Counted once, and before the write: agents go on answering meanwhile, and a
+                # later count of none would pass for a finished pass.
+                waiting = len(journal.listed("open"))
+            if journal.latest() != replies:
+                replies, memory = journal.latest(), write()
+            if waiting or runner.report.stopped:
+                break
+        journal.leave([*withheld, *runner.report.pending], waiting)
+        return replace(runner.report, tasks=waiting, pending=journal.pending())
+
+
+def _reading(setting: PlanningContext, memory: ModelResults, index: Index) -> TaskPlan:
+    return plan_reading(setting)
+
+
+def _summing(setting: PlanningContext, memory: ModelResults, index: Index) -> TaskPlan:
+    return plan_summaries(setting)
+
+
+def _across(setting: PlanningContext, memory: ModelResults, index: Index) -> TaskPlan:
+    if index.layout.settings.build.mode != "deep":
+        return TaskPlan()
+    plan = plan_pairs(setting, index)
+    plan.tasks += plan_syntheses(setting, memory.shared.values())
+    return plan

@@ -1,0 +1,1 @@
+"""Plans which note each node gets, and writes the notes."""

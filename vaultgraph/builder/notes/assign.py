@@ -1,0 +1,144 @@
+"""Giving each draft its id and its note, minding what the user has merged and deleted."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import PurePosixPath
+
+from vaultgraph.builder.notes.identity import first_id, free_id, match
+from vaultgraph.link.drafts import Draft, Drafts
+from vaultgraph.model import CODE_KINDS, SHARED_KINDS
+from vaultgraph.text.normalize import fold
+from vaultgraph.vault.index.resolver import LinkResolver, NoteRef
+from vaultgraph.vault.layout import FOLDERS
+from vaultgraph.vault.names import Namer, name_key, portable
+from vaultgraph.vault.note.record import Record
+from vaultgraph.vault.views import Deleted
+
+# Who gets a title that several want.
+_PRECEDENCE = ("paper", "reference", "person", "concept", "document", "media", "image", "tweet")
+_KIND_WORDS = {"document": "notes", "image": "picture"}
+
+
+@dataclass(slots=True)
+class Assignment:
+    # For each draft that has a note, by key, that note's id. Merged drafts share one.
+    ids: dict[str, str] = field(default_factory=dict)
+    # The draft that each note is written from, by id.
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    # For each draft merged into another's note, by key, the id that it would have on its own.
+    own_ids: dict[str, str] = field(default_factory=dict)
+    deleted: list[Deleted] = field(default_factory=list)
+
+
+def assign_notes(
+    drafts: Drafts, records: Mapping[str, Record], resolver: LinkResolver, deleted: list[Deleted]
+) -> Assignment:
+    cast, matched = Assignment(), match(drafts, records)
+    claimed = {
+        (ref.kind, fold(alias)): resolver.merged.get(ref.id, ref.id)
+        for ref in sorted(resolver.refs.values(), key=lambda ref: ref.id, reverse=True)
+        for alias in ref.user_aliases
+    }
+    # We remove a note only after the links to it, so a link to no note shows a user's deletion.
+    dead = {
+        link.target: link
+        for record in records.values()
+        for link in (() if record.problem else record.links)
+        if link.target not in records
+    }
+    # An author's id may date from a shorter spelling of the name than today's.
+    dead_names = {fold(k.name): id for id, k in dead.items() if k.relation == "authored_by"}
+    cast.deleted = [note for note in deleted if note.id not in records]
+    listed = {note.id for note in cast.deleted}
+    listed_names = {(note.kind, fold(note.title)) for note in cast.deleted}
+
+    merged = {}
+    for key, draft in drafts.items():
+        item, id = draft.item, matched.get(key)
+        if item.kind in SHARED_KINDS:
+            own = id or first_id(draft)
+            names = [fold(name) for name in (item.title, *item.aliases)]
+            into = resolver.merged.get(own) if id else claimed.get((item.kind, names[0]))
+            if into:
+                merged[key], cast.own_ids[key] = into, own
+                continue
+            if id is None:
+                if own in listed or any((item.kind, name) in listed_names for name in names):
+                    continue
+                spelt = filter(None, map(dead_names.get, names)) if item.kind == "person" else ()
+                if was := own if own in dead else next(iter(spelt), None):
+                    cast.deleted.append(Deleted(item.kind, item.title, was))
+                    continue
+        id = id or free_id(draft, lambda id: id in records or id in cast.drafts)
+        cast.ids[key], cast.drafts[id] = id, draft
+    for key, into in merged.items():
+        cast.ids[key] = into
+        if into not in cast.drafts:
+            cast.drafts[into] = _under_own_name(drafts[key], records[into])
+    arrived = {fold(draft.item.title) for draft in drafts.values() if draft.item.kind == "paper"}
+    cast.deleted = sorted(
+        note for note in cast.deleted if note.kind != "reference" or fold(note.title) not in arrived
+    )
+    return cast
+
+
+def place_new_notes(cast: Assignment, resolver: LinkResolver, namer: Namer, prefix: str) -> None:
+    """Add a card for each draft that has no note yet."""
+    new = [(id, draft) for id, draft in cast.drafts.items() if id not in resolver.refs]
+    new.sort(key=lambda pair: _precedence(pair[1]))
+    if not new:
+        return
+    symbols = Counter(name_key(d.item.title) for _, d in new if d.item.kind in CODE_KINDS)
+    spellings = {name_key(path): path for path in _folders(resolver)}
+
+    @cache
+    def folder_for(kind: str, source_folder: str) -> str:
+        folder = prefix + FOLDERS[kind]
+        for part in PurePosixPath(source_folder).parts[:3]:
+            # Folders that differ only in case are one folder on most disks.
+            folder = f"{folder}/{portable(part, 30)}"
+            folder = spellings.setdefault(name_key(folder), folder)
+        return folder
+
+    for id, draft in new:
+        item = draft.item
+        # Of several `main`s, none is the main one.
+        bare = item.kind not in CODE_KINDS or symbols[name_key(item.title)] == 1
+        name = namer.note(item.title, _qualifiers(draft), bare=bare)
+        above = draft.sources[0].file.path.rpartition("/")[0] if item.kind in CODE_KINDS else ""
+        folder = folder_for(item.kind, above)
+        resolver.add(NoteRef(f"{folder}/{name}.md", id, item.kind, item.title, (name,)))
+
+
+def _under_own_name(draft: Draft, record: Record) -> Draft:
+    """A note that lives on only through one merged into it keeps its own title and key."""
+    if record.state is None:
+        return draft
+    title = str(record.state.properties.get("title", record.title))
+    return Draft(record.state.symbol, replace(draft.item, title=title, aliases=(), identifiers=()))
+
+
+def _precedence(draft: Draft) -> tuple[int, int, str]:
+    kind = draft.item.kind
+    rank = _PRECEDENCE.index(kind) if kind in _PRECEDENCE else len(_PRECEDENCE)
+    return rank, len(draft.key), draft.key
+
+
+def _folders(resolver: LinkResolver) -> set[str]:
+    folders = {ref.path.rpartition("/")[0] for ref in resolver.refs.values()}
+    return folders | {str(above) for folder in folders for above in PurePosixPath(folder).parents}
+
+
+def _qualifiers(draft: Draft) -> Iterator[str]:
+    item = draft.item
+    path = PurePosixPath(draft.sources[0].file.path if draft.sources else "")
+    if item.kind in CODE_KINDS:
+        parts = path.parts[:-1] if item.kind == "file" else (*path.parts[:-1], path.stem)
+        yield from (".".join(parts[-count:]) for count in range(min(2, len(parts)), len(parts) + 1))
+    elif item.kind == "paper":
+        yield str(item.properties.get("year", ""))
+    yield _KIND_WORDS.get(item.kind, item.kind)
+    yield path.parent.name
+    yield path.stem if fold(path.stem) != fold(item.title) else ""

@@ -1,0 +1,1 @@
+"""Finds the source files, reads them, and caches their facts."""

@@ -1,0 +1,155 @@
+"""Notes whose source could not be read this time. They stay as they are, and stay link targets."""
+
+import gc
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from vaultgraph.builder.sources.cache import Cache
+from vaultgraph.builder.sources.inventory import CODE_ONLY, Inventory, ScannedFile
+from vaultgraph.facts import Author, Facts, Item, Value
+from vaultgraph.link.drafts import Drafts, Source
+from vaultgraph.model import Kind, SourceFile
+from vaultgraph.vault.note.record import Record
+from vaultgraph.vault.note.state import State, StoredSource
+
+# If more than half of at least this many files vanish at once, a disk is more likely to be
+# unplugged than its owner to have deleted them.
+MANY_FILES = 20
+
+
+@dataclass(slots=True)
+class Corpus:
+    """What the linker gets."""
+
+    sources: list[Source] = field(default_factory=list)
+    # Those of `sources` that stand in for a file that was not read.
+    held: set[SourceFile] = field(default_factory=set)
+    # Some stand-in was made from a note, so the linker knows less than when it last ran.
+    partial: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+    def release_modules(self, drafts: Drafts) -> None:
+        """Free what only the linker needs, which is much of a code base's memory."""
+        lean = {
+            source.file: replace(source, facts=replace(source.facts, module=None))
+            for source in self.sources
+            if source.facts.module
+        }
+        if lean:
+            for sources in (self.sources, *(draft.sources for draft in drafts.values())):
+                sources[:] = [lean.get(source.file, source) for source in sources]
+            gc.collect()  # the resolver's scopes refer to each other
+
+
+def gather(
+    inventory: Inventory, records: Iterable[Record], cache: Cache, *, last_pass: bool, prune: bool
+) -> Corpus:
+    noted: dict[StoredSource, list[State]] = {}
+    for record in records:
+        if record.state and not record.orphaned:
+            for source in record.state.sources:
+                noted.setdefault(source, []).append(record.state)
+    corpus = Corpus()
+    noted_hashes = {source.sha256 for source in noted}
+    unread = []
+    for found in inventory.files:
+        if _is_usable(found, noted_hashes, last_pass):
+            corpus.sources.append(Source(found.file, found.sha256, cache.facts(found.key)))
+        elif found.outcome.state != "skipped" or found.outcome == CODE_ONLY:
+            unread.append(found)
+
+    corpus.held = _out_of_reach(inventory, noted, corpus.warnings, prune)
+    corpus.held |= {found.file for found in unread}
+    present = {found.file for found in inventory.files}
+    unread_hashes = {found.sha256 for found in unread}
+    corpus.held |= {s.file for s in noted if s.sha256 in unread_hashes and s.file not in present}
+
+    if held := [source for source in noted if source.file in corpus.held]:
+        outcomes = sorted(cache.outcomes().items())
+        cached = {key[:64]: key for key, outcome in outcomes if outcome.state == "read"}
+        for source in {source.file: source for source in held}.values():
+            key = cached.get(source.sha256)
+            facts = cache.facts(key) if key else None
+            if facts is None or facts.wants_ocr:
+                facts, corpus.partial = Facts(tuple(map(_outline, noted[source]))), True
+            corpus.sources.append(Source(source.file, source.sha256, facts))
+    return corpus
+
+
+def _is_usable(found: ScannedFile, noted_hashes: set[str], last_pass: bool) -> bool:
+    if found.outcome.state != "read":
+        return False
+    # A note is named once, so it waits for OCR; and a run without OCR takes no text from one.
+    return not found.outcome.wants_ocr or (last_pass and found.sha256 not in noted_hashes)
+
+
+def _out_of_reach(
+    inventory: Inventory, noted: Iterable[StoredSource], warnings: list[str], prune: bool
+) -> set[SourceFile]:
+    """Files that the scan did not find, and that we do not take for deleted."""
+    known = {source.file: source.sha256 for source in noted}
+    present = {found.file for found in inventory.files}
+    moved = {found.sha256 for found in inventory.files if known.get(found.file) != found.sha256}
+    skips = {
+        SourceFile(root, skip.path): skip.ignored
+        for root, listed in inventory.skipped.items()
+        for skip in listed
+    }
+    held, gone = set(), list[SourceFile]()
+    for file, sha256 in known.items():
+        if file not in present and sha256 not in moved:
+            ends = [at + 1 for at, character in enumerate(file.path) if character == "/"]
+            above = (SourceFile(file.root, file.path[:end]) for end in [*ends, len(file.path)])
+            ignored = next((skips[path] for path in above if path in skips), None)
+            if ignored is None:
+                gone.append(file)
+            elif not ignored:
+                held.add(file)
+    totals = Counter(file.root for file in known)
+    for root, count in sorted(Counter(file.root for file in gone).items()) if not prune else ():
+        if root not in inventory.skipped:
+            cause = f"the source folder {root} is missing"
+        elif totals[root] >= MANY_FILES and count * 2 > totals[root]:
+            cause = f"{count} of the {totals[root]} files in {root} are gone at once"
+        else:
+            continue
+        warnings.append(
+            f"{cause}, so no note was removed. If that is as you meant it, "
+            "run `vaultgraph update --prune`."
+        )
+        held |= {file for file in gone if file.root == root}
+    return held
+
+
+def _outline(state: State) -> Item:
+    """As much of an item as its note tells: enough to link to it."""
+    values = state.properties
+    properties: dict[str, Value] = {key: values[key] for key in ("date", "url") if key in values}
+    if str(values.get("year", "")).isdecimal():
+        properties["year"] = int(str(values["year"]))
+    return Item(
+        kind=cast(Kind, state.kind),
+        symbol=state.symbol,
+        title=str(values.get("title", "")),
+        place=state.place,
+        identifiers=state.identifiers,
+        authors=tuple(map(_author, values.get("authors", ()))),
+        aliases=tuple(values.get("aliases", ())),
+        properties=properties,
+    )
+
+
+def _author(shown: str) -> Author:
+    name, _, handle = shown.partition("@")
+    return Author(name.removesuffix(" ("), handle.removesuffix(")"))
+
+
+def worth_holding(records: Iterable[Record], inventory: Inventory) -> Iterator[Record]:
+    """A run without OCR leaves a note as it is, so as to keep its text. These have none to lose."""
+    waiting = {found.sha256 for found in inventory.files if found.outcome.wants_ocr}
+    for record in records:
+        state = record.state
+        if not (state and state.unscanned and state.sources and state.sources[0].sha256 in waiting):
+            yield record

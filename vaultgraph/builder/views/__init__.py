@@ -1,0 +1,1 @@
+"""Writes Home, the report, the topics and the other notes about the vault."""

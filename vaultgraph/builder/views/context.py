@@ -1,0 +1,116 @@
+"""What all the views are made from: the graph, its topics, and how to name both in Markdown."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from vaultgraph.graph.analysis.communities import communities
+from vaultgraph.graph.analysis.network import Edge, Network
+from vaultgraph.graph.analysis.reading_list import SuggestedWork, reading_list
+from vaultgraph.graph.analysis.topic_summary import summarize_topic
+from vaultgraph.graph.analysis.topics import crossings
+from vaultgraph.text.normalize import counted, one_line, shorten
+from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.layout import FOLDERS
+from vaultgraph.vault.note.escape import escape_inline, inert, plain
+from vaultgraph.vault.views import view_id
+
+_QUOTE_LENGTH = 160
+_LABEL_LENGTH = 72
+# For the relations whose names are no verbs.
+_VERBS = {
+    "about": "is about",
+    "authored_by": "is by",
+    "inherits": "inherits from",
+    "part_of": "is part of",
+    "similar_to": "is similar to",
+    "duplicate_of": "is a duplicate of",
+}
+
+
+class ViewContext:
+    def __init__(self, index: Index) -> None:
+        self.index, self.resolver, self.network = index, index.resolver(), Network(index)
+        groups = communities(self.network) if index.layout.settings.build.cluster else []
+        # Topics are known by their position here: the largest first.
+        self.topics = [summarize_topic(self.network, group) for group in groups]
+        self.topic_of = {node: at for at, group in enumerate(groups) for node in group}
+        self.crossings = crossings(self.network, self.topic_of)
+        self.topic_ids: list[str] = []  # filled in when each has its note
+
+    @cached_property
+    def reading(self) -> list[SuggestedWork]:
+        return reading_list(self.network, self.topic_of)
+
+    @cached_property
+    def doubtful(self) -> list[Edge]:
+        return [Edge(*edge) for edge in self.network.edges if edge[3] == "AMBIGUOUS"]
+
+    @cached_property
+    def related(self) -> list[list[int]]:
+        """For each topic, the topics that it is linked with, the closest first."""
+        found: list[list[int]] = [[] for _ in self.topics]
+        for a, b in sorted(self.crossings, key=lambda pair: (-self.crossings[pair], pair)):
+            found[a].append(b)
+            found[b].append(a)
+        return found
+
+    def link(self, node: int) -> str:
+        return f"[[{self.resolver.link_name(self.network.spots[node].id)}]]"
+
+    def brief(self, node: int) -> str:
+        """A link for running text, where a long title is cut to its head."""
+        spot = self.network.spots[node]
+        target, name = self.resolver.link_name(spot.id), self.resolver.refs[spot.id].name
+        label = (
+            name.partition(" - ")[0]
+            if spot.kind == "paper" and name[_LABEL_LENGTH // 2 :]
+            else name
+        )
+        if len(label) > _LABEL_LENGTH:
+            label = shorten(label, _LABEL_LENGTH - 16) + "…"
+        return f"[[{target}]]" if label == name else f"[[{target}|{inert(label)}]]"
+
+    def topic_link(self, topic: int) -> str:
+        return f"[[{self.resolver.link_name(self.topic_ids[topic])}]]"
+
+    def view_link(self, name: str, label: str) -> str:
+        if view_id(name) not in self.resolver.refs:
+            return label
+        target = self.resolver.link_name(view_id(name))
+        return f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
+
+    def census(self, nodes: Iterable[int]) -> list[str]:
+        """Such as "3 papers" and "1 tweet"."""
+        counts = dict.fromkeys((*FOLDERS, "note"), 0)
+        for node in nodes:
+            kind = self.network.kinds[node]
+            counts[kind] = counts.get(kind, 0) + 1
+        return [escape_inline(counted(count, kind)) for kind, count in counts.items() if count]
+
+    def topic_rows(self, most: int) -> list[dict[str, object]]:
+        return [
+            {
+                "link": self.topic_link(at),
+                "counts": self.census(topic.works),
+                "central": [self.brief(node) for node in topic.works[:2]],
+            }
+            for at, topic in enumerate(self.topics[:most])
+        ]
+
+    def sentence(self, edge: Edge) -> str:
+        return f"{self.brief(edge.source)} {verb(edge.relation)} {self.brief(edge.target)}"
+
+    def quote(self, edge: Edge) -> str:
+        """The link's quote, cut short and made inert."""
+        source, target = self.network.spots[edge.source], self.network.spots[edge.target]
+        (text,) = self.index.db.execute(
+            "SELECT coalesce(min(quote), '') FROM links"
+            " WHERE source = ? AND +target = ? AND relation = ?",
+            (source.id, target.id, edge.relation),
+        ).fetchone()
+        text = one_line(plain(text) if source.kind in ("document", "note") else text)
+        return escape_inline(shorten(text, _QUOTE_LENGTH)) + "…" * (len(text) > _QUOTE_LENGTH)
+
+
+def verb(relation: str) -> str:
+    return _VERBS.get(relation) or escape_inline(relation.replace("_", " "))

@@ -1,0 +1,58 @@
+"""`Home.md`: what is new, then the ways into the vault."""
+
+from collections.abc import Collection, Mapping
+
+from vaultgraph.builder.views.context import ViewContext, verb
+from vaultgraph.builder.views.report import REPORT
+from vaultgraph.graph.analysis.network import Edge
+from vaultgraph.graph.analysis.recent import Arrival, arrivals, with_batch
+from vaultgraph.vault.templates import Templates
+from vaultgraph.vault.views import view_memory, write_view
+
+HOME = "Home"
+_ARRIVALS, _LINKS, _TOPICS, _READING = 6, 2, 10, 3
+
+
+def write_home(
+    context: ViewContext, templates: Templates, views: Mapping[str, str], created: Collection[str]
+) -> None:
+    index, resolver, network = context.index, context.resolver, context.network
+    batches = with_batch(
+        network, [ids.split() for ids in view_memory(index, resolver, HOME)], created
+    )
+    newest, has_older = arrivals(network, batches, _ARRIVALS)
+    text = templates.render(
+        "home",
+        arrivals=[_arrival(context, arrival) for arrival in newest],
+        has_older=has_older,
+        topics=context.topic_rows(_TOPICS),
+        topic_count=len(context.topics),
+        reading=[
+            {"link": context.link(it.reference), "count": len(it.citers)}
+            for it in context.reading[:_READING]
+        ],
+        counts=context.census(range(len(network.spots))),
+        doubtful=len(context.doubtful),
+        views=views,
+        report=context.view_link(REPORT, "The report"),
+        sources=context.view_link("Sources", "Sources"),
+    )
+    write_view(index, resolver, HOME, text, tuple(map(" ".join, batches)))
+
+
+def _arrival(context: ViewContext, arrival: Arrival) -> dict[str, object]:
+    def clause(edge: Edge) -> str:
+        source, target = ("it" if end == arrival.node else context.brief(end) for end in edge[:2])
+        return f"{source} {verb(edge.relation)} {target}".removeprefix("it ")
+
+    kin, shared = arrival.kin or (None, [])
+    return {
+        "link": context.link(arrival.node),
+        "kind": context.network.kinds[arrival.node],
+        "links": [
+            {"text": clause(edge), "quote": context.quote(edge)}
+            for edge, _ in arrival.edges[:_LINKS]
+        ],
+        "kin": "" if kin is None else context.brief(kin),
+        "shared": [context.brief(node) for node in shared[:2]],
+    }

@@ -1,0 +1,165 @@
+"""The notes in `Topics/`: which continues which, what each says, and what becomes of the rest."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+
+from vaultgraph.builder.notes.orphans import as_orphan
+from vaultgraph.builder.views.context import ViewContext
+from vaultgraph.builder.views.obsidian import changed_canvases
+from vaultgraph.graph.analysis.network import SYMBOL_KINDS
+from vaultgraph.graph.analysis.topic_names import TopicNamer
+from vaultgraph.graph.analysis.topics import successors
+from vaultgraph.vault import disk
+from vaultgraph.vault.index.resolver import NoteRef, lookup_key
+from vaultgraph.vault.layout import FOLDERS, OUTPUT
+from vaultgraph.vault.merge.edit import edit_note
+from vaultgraph.vault.merge.merge import Generated, merge
+from vaultgraph.vault.names import Namer, mint, portable
+from vaultgraph.vault.note.record import VIEW, VIEW_KINDS, Record
+from vaultgraph.vault.note.state import State
+from vaultgraph.vault.templates import Templates
+
+TOPIC = "topic"
+_SECTIONS = {
+    "paper": "Papers",
+    "document": "Documents",
+    "note": "Your notes",
+    "file": "Code",
+    "image": "Pictures",
+    "media": "Recordings",
+    "tweet": "Tweets",
+    "concept": "Concepts",
+    "reference": "Cited, but not in your folder",
+    "person": "People",
+    "package": "Packages",
+}
+
+
+class TopicNotes:
+    """Gives each of the survey's topics its note. Write and retire inside `index.changing()`."""
+
+    def __init__(self, context: ViewContext, templates: Templates) -> None:
+        self._context, self._templates = context, templates
+        self._index, self._resolver = context.index, context.resolver
+        self._folder = f"{self._index.layout.prefix}{FOLDERS[TOPIC]}/"
+        refs = (ref for ref in self._resolver.refs.values() if ref.kind == TOPIC)
+        records = (self._index.record(ref.path) for ref in refs)
+        old = [(record, record.state) for record in records if record.state]
+        old.sort(key=lambda pair: (pair[1].topic or 0, pair[1].id))
+
+        spots = context.network.spots
+        self._members = [sorted(spots[node].id for node in t.members) for t in context.topics]
+        self._states = self._states_after([state for _, state in old])
+        context.topic_ids = [state.id for state in self._states]
+        alive = set(context.topic_ids)
+        self.dissolved = [record for record, _ in old if record.id not in alive]
+
+    def write(self, at: int) -> None:
+        context, topic = self._context, self._context.topics[at]
+        by_kind: dict[str, list[str]] = {kind: [] for kind in _SECTIONS}
+        for node in topic.members:
+            if (kind := context.network.kinds[node]) not in SYMBOL_KINDS:
+                by_kind.setdefault(kind, []).append(context.link(node))
+        text = self._templates.render(
+            TOPIC,
+            counts=context.census(topic.members),
+            central=[context.brief(node) for node in topic.works[:3]],
+            concepts=[context.link(node) for node in topic.concepts[:8]],
+            symbols=[context.link(node) for node in topic.symbols[:8]],
+            related=[context.topic_link(other) for other in context.related[at][:4]],
+            sections=[(_SECTIONS.get(k, "Others"), links) for k, links in by_kind.items() if links],
+        )
+        self._put(_state(self._states[at], tuple(self._members[at])), text)
+
+    def retire(self, record: Record) -> None:
+        assert record.state is not None
+        root = self._index.layout.root
+        if record.problem or self._was_touched(record) or self._is_linked_to(record):
+            self._put(as_orphan(_state(record.state, ())), self._templates.render("dissolved"))
+        elif disk.current_stamp(root / record.path) == self._index.listing.notes[record.path]:
+            disk.trash(root, record.path)
+            self._index.change.drop(record.path)
+            with suppress(OSError):
+                (root / self._folder).rmdir()
+
+    def _states_after(self, old: list[State]) -> list[State]:
+        continued = successors([state.members for state in old], self._members)
+        states = {at: old[was] for at, was in continued.items()}
+        # A topic that dissolved, and whose note was kept, may form again.
+        dormant = {state.symbol: state for state in old if not state.members}
+        numbers = count(max((state.topic or 0 for state in old), default=0) + 1)
+        namer, unhindered = TopicNamer(self._context.network), TopicNamer(self._context.network)
+        for state in states.values():
+            namer.take(self._resolver.refs[state.id].name)
+        for at, topic in enumerate(self._context.topics):
+            if at not in states:
+                title = namer.title(topic)
+                was = dormant.pop(portable(title), None)
+                if dormant and not was:  # it may have been named before its rivals were
+                    was = dormant.pop(portable(unhindered.title(topic)), None)
+                states[at] = was or self._new(title, next(numbers))
+                namer.take(self._resolver.refs[states[at].id].name)
+        return [states[at] for at in sorted(states)]
+
+    def _new(self, title: str, number: int) -> State:
+        name = self._namer.note(title, [TOPIC])
+        ids = (mint(TOPIC, name, str(attempt)) for attempt in count())
+        id = next(id for id in ids if id not in self._resolver.refs)
+        self._resolver.add(NoteRef(f"{self._folder}{name}.md", id, TOPIC, name, (name,)))
+        return State(id, TOPIC, symbol=portable(title), topic=number)
+
+    @cached_property
+    def _namer(self) -> Namer:
+        return Namer(self._names_in_use())
+
+    def _names_in_use(self) -> Iterator[str]:
+        for path in (*self._index.listing.notes, *self._index.listing.others, *OUTPUT):
+            yield path.rpartition("/")[2].removesuffix(".md")
+        for ref in self._resolver.refs.values():
+            yield from ref.names
+
+    def _put(self, state: State, text: str) -> None:
+        path, generated = self._resolver.refs[state.id].path, Generated(state, {VIEW: text})
+        edit_note(
+            self._index, path, state.id, lambda note: merge(path, note, generated, self._resolver)
+        )
+
+    def _was_touched(self, record: Record) -> bool:
+        assert record.state is not None
+        moved = record.path != f"{self._folder}{record.state.names[0]}.md"
+        return bool(record.edited or record.written or moved)
+
+    def _is_linked_to(self, record: Record) -> bool:
+        """By the user: in a note, outside the text that we write in views, or on a canvas."""
+        key = lookup_key(record.name)
+        for path, wants in self._wants:
+            if key not in wants or path not in self._index.listing.notes:
+                continue
+            other = self._index.record(path)
+            if any(
+                self._resolver.resolve(written.target, path) == record.id
+                for written in other.written
+                if not (written.in_block and other.kind in VIEW_KINDS)
+            ):
+                return True
+        forms = (f'"{record.path}"', *(f"[[{record.name}{end}" for end in "]|#"))
+        return any(form in text for text in self._canvases for form in forms)
+
+    @cached_property
+    def _wants(self) -> list[tuple[str, set[str]]]:
+        """The notes that name a dissolved topic, each with those names."""
+        keys = {lookup_key(record.name) for record in self.dissolved}
+        rows = self._index.db.execute("SELECT path, wants FROM notes")
+        found = ((path, keys.intersection(wants.split("\n"))) for path, wants in rows)
+        return [(path, named) for path, named in found if named]
+
+    @cached_property
+    def _canvases(self) -> list[str]:
+        return changed_canvases(self._index)
+
+
+def _state(old: State, members: tuple[str, ...]) -> State:
+    tags = {"tags": ("vg/topic",)}
+    return State(old.id, TOPIC, old.symbol, topic=old.topic, members=members, properties={**tags})

@@ -1,0 +1,1 @@
+"""Worker processes, in which a crash or a hang costs one file."""
