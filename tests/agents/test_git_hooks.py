@@ -8,7 +8,7 @@ import filelock
 import pytest
 from vaults import Site, run
 
-from vaultgraph.agents.repository import HOOKS, Repository
+from vaultgraph.agents.git_hooks import HOOKS, Repository
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault.layout import open_layout
 

@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from vaultgraph.agents.coverage import Coverage
-from vaultgraph.agents.finding import layout_near
-from vaultgraph.agents.recency import seconds_since_query
+from vaultgraph.agents.last_query import seconds_since_query
+from vaultgraph.agents.locate_vault import layout_near
 from vaultgraph.vault.layout import Layout
 
 WINDOW = 1800

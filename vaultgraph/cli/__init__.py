@@ -87,8 +87,8 @@ def _command(spelling: str) -> click.Command:
 
 def _recorded(command: click.Command) -> click.Command:
     def ask(**options: Any) -> Any:
-        from vaultgraph.agents.finding import vault_named
-        from vaultgraph.agents.recency import record_query
+        from vaultgraph.agents.last_query import record_query
+        from vaultgraph.agents.locate_vault import vault_named
 
         try:
             return click.get_current_context().invoke(command, **options)

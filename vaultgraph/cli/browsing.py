@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from vaultgraph.agents.finding import vault_named
+from vaultgraph.agents.locate_vault import vault_named
 from vaultgraph.cli.options import graph_option, vault_option
 from vaultgraph.errors import VaultgraphError
 

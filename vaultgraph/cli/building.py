@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from vaultgraph import api
-from vaultgraph.agents.finding import vault_named
+from vaultgraph.agents.locate_vault import vault_named
 from vaultgraph.api.building import ModelOptions, estimate, keep_current
 from vaultgraph.cli import model_pass
 from vaultgraph.cli.options import graph_option, json_option, vault_option

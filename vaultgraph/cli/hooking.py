@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from vaultgraph.agents.background import last_update, update_vaults
-from vaultgraph.agents.finding import is_vault, vault_near
+from vaultgraph.agents.background_update import last_update, update_vaults
+from vaultgraph.agents.git_hooks import HOOKS, Repository
 from vaultgraph.agents.guard import WINDOW
-from vaultgraph.agents.repository import HOOKS, Repository
+from vaultgraph.agents.locate_vault import is_vault, vault_near
 from vaultgraph.cli.options import json_option, vault_option
 from vaultgraph.cli.output import print_json, say, warn
 from vaultgraph.vault.layout import default_vault

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from vaultgraph.agents import installation
-from vaultgraph.agents.finding import spelled_from, vault_named
+from vaultgraph.agents import install as installer
 from vaultgraph.agents.guard import WINDOW, Guard
+from vaultgraph.agents.locate_vault import spelled_from, vault_named
 from vaultgraph.agents.platforms import PLATFORMS, place_of
 from vaultgraph.cli.options import list_option, vault_option
 from vaultgraph.cli.output import say
@@ -61,7 +61,7 @@ def install(
     if is_wanted or (project and guard is None):
         guarding = Guard(named, strict, WINDOW if window is None else window)
     for platform in platforms:
-        for line in installation.install(place_of(platform, here), name, named, guarding, force):
+        for line in installer.install(place_of(platform, here), name, named, guarding, force):
             say(line)
     if "claude" in platforms:
         say(f"In a new conversation, type: /{name} ./raw --mode deep")
@@ -78,10 +78,10 @@ def uninstall(project: bool, platforms: list[str], name: str | None, vault: str 
     """Remove what `install` added. The vault stays."""
     here, has_acted = Path.cwd().resolve(), False
     for platform in platforms or PLATFORMS:
-        for line in installation.uninstall(place_of(platform, here if project else None), name):
+        for line in installer.uninstall(place_of(platform, here if project else None), name):
             say(line)
             has_acted = True
     if not has_acted:
         say(f"Nothing to remove from {here if project else 'your home folder'}.")
-        if not project and any(installation.is_installed(place_of(it, here)) for it in PLATFORMS):
+        if not project and any(installer.is_installed(place_of(it, here)) for it in PLATFORMS):
             say("This project has the skill: add --project to remove it.")

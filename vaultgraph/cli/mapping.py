@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from vaultgraph.agents.finding import vault_named
+from vaultgraph.agents.locate_vault import vault_named
 from vaultgraph.api import Vault
 from vaultgraph.cli.options import graph_option, json_option, vault_option, with_vault
 from vaultgraph.cli.output import bold, faint, node_line, print_json, say, warn

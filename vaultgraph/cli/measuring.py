@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from vaultgraph.agents.finding import vault_named
+from vaultgraph.agents.locate_vault import vault_named
 from vaultgraph.api.searching import Measuring
 from vaultgraph.cli.options import graph_option, json_option, vault_option
 from vaultgraph.cli.output import print_json, say

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from vaultgraph.agents.finding import vault_named, vault_near
+from vaultgraph.agents.locate_vault import vault_named, vault_near
 from vaultgraph.api import Vault
 from vaultgraph.cli.options import graph_option, vault_option
 from vaultgraph.cli.output import warn
@@ -21,7 +21,7 @@ from vaultgraph.results.build import BuildResult
 @click.option("--watch", is_flag=True, help="Also update after each change, with no model.")
 def mcp(vault: str | None, graph: str | None, watch: bool) -> None:
     """Serve the vault to an agent, by MCP on stdin and stdout."""
-    from vaultgraph.agents.server import serve
+    from vaultgraph.agents.mcp_server import serve
 
     root = vault_named(vault, graph)
     if not vault and root == Path("vault"):

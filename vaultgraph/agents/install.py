@@ -15,9 +15,9 @@ import msgspec
 
 from vaultgraph.agents.files import read_text, write_text
 from vaultgraph.agents.guard import Guard
-from vaultgraph.agents.guard_entry import Settings
+from vaultgraph.agents.guard_settings import ClaudeSettings
+from vaultgraph.agents.instructions_section import with_section, without_section
 from vaultgraph.agents.platforms import PLATFORMS, Place, place_of
-from vaultgraph.agents.section import with_section, without_section
 from vaultgraph.agents.skill import section_text, skill_text
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault import disk
@@ -60,7 +60,7 @@ def install(place: Place, name: str, vault: str, guard: Guard | None, force: boo
         edits.append((path, old, with_section(path, old or "", section_text(place, name, vault))))
     if (path := place.settings) and ((old := read_text(path)) is not None or guard):
         if guard:
-            settings = Settings(path, old or "")
+            settings = ClaudeSettings(path, old or "")
             empty.update(settings.empty_keys())
             edits.append((path, old, settings.with_guard(guard)))
         else:
@@ -140,7 +140,7 @@ def _guard_removal(place: Place, empty: tuple[str, ...]) -> list[_Edit]:
     if path is None or b"vaultgraph hook guard" not in (disk.read(path) or b""):
         return []
     old = read_text(path) or ""
-    new = Settings(path, old).without_guard(empty)
+    new = ClaudeSettings(path, old).without_guard(empty)
     return [(path, old, new)] if new != old else []
 
 

@@ -9,7 +9,7 @@ from datetime import datetime
 import filelock
 
 from vaultgraph import api
-from vaultgraph.agents.repository import Repository
+from vaultgraph.agents.git_hooks import Repository
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.text.normalize import one_line
 from vaultgraph.vault import disk

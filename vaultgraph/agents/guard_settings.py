@@ -15,7 +15,7 @@ _OURS = re.compile(r"\bvaultgraph hook guard\b")
 _BOM = "\ufeff"
 
 
-class Settings:
+class ClaudeSettings:
     """A settings file, which is written back in the style that it came in."""
 
     def __init__(self, path: Path, text: str) -> None:

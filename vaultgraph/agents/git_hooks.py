@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vaultgraph.agents import hook_scripts
-from vaultgraph.agents.finding import is_vault, spelled_from
+from vaultgraph.agents.locate_vault import is_vault, spelled_from
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault.layout import Layout, open_layout
 

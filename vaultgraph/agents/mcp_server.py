@@ -10,8 +10,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from vaultgraph import __version__
-from vaultgraph.agents.tools import Tools
-from vaultgraph.agents.wording import BUDGET, cut, within
+from vaultgraph.agents.format import BUDGET, cut, within
+from vaultgraph.agents.mcp_tools import Tools
 from vaultgraph.errors import AmbiguousName, VaultgraphError
 from vaultgraph.text.normalize import clean, one_line
 

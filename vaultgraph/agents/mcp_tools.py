@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from vaultgraph.agents.finding import vault_near
-from vaultgraph.agents.recency import record_query
-from vaultgraph.agents.wording import BUDGET, arrow, neighbour_lines, node_line, receipt, within
+from vaultgraph.agents.format import BUDGET, arrow, neighbour_lines, node_line, receipt, within
+from vaultgraph.agents.last_query import record_query
+from vaultgraph.agents.locate_vault import vault_near
 from vaultgraph.api import Vault
 from vaultgraph.api.arguments import CONTEXTS
 from vaultgraph.errors import NotFound, VaultgraphError
