@@ -10,11 +10,11 @@ import signal
 import sys
 
 import jinja2.sandbox  # noqa: F401
-import vaultgraph.builder.sync
 import yaml  # noqa: F401
 
+import vaultgraph.builder.notes.write
 import vaultgraph.builder.pipeline
-import vaultgraph.cli.building
+import vaultgraph.cli.build
 
 
 def update(fault, vault, left):

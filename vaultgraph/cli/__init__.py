@@ -17,27 +17,27 @@ from vaultgraph.text.normalize import clean
 
 # Each command, with the module of this package that holds it.
 COMMANDS = {
-    "build": "building",
-    "update": "building",
-    "query": "querying",
-    "path": "walking",
-    "explain": "walking",
-    "affected": "walking",
-    "god-nodes": "mapping",
-    "tui": "browsing",
-    "ask": "consulting",
-    "add": "adding",
-    "status": "upkeep",
-    "check": "upkeep",
-    "review": "reviewing",
-    "export": "exporting",
-    "cluster-only": "mapping",
-    "benchmark": "measuring",
-    "work": "working",
-    "install": "installing",
-    "uninstall": "installing",
-    "hook": "hooking",
-    "mcp": "serving",
+    "build": "build",
+    "update": "build",
+    "query": "query",
+    "path": "graph",
+    "explain": "graph",
+    "affected": "graph",
+    "god-nodes": "graph",
+    "tui": "tui",
+    "ask": "ask",
+    "add": "add",
+    "status": "status",
+    "check": "status",
+    "review": "review",
+    "export": "export",
+    "cluster-only": "graph",
+    "benchmark": "benchmark",
+    "work": "work",
+    "install": "install",
+    "uninstall": "install",
+    "hook": "hook",
+    "mcp": "mcp",
 }
 _SPELLINGS = {"extract": "build"}
 # After one of these, the guard lets an agent read the raw sources in peace.
@@ -70,7 +70,7 @@ class _Commands(click.Group):
                 )
             args = ["build", *args]
         if "--mcp" in args and args[0] in ("build", "extract", "update"):
-            from vaultgraph.cli.serving import build_and_serve
+            from vaultgraph.cli.mcp import build_and_serve
 
             args.remove("--mcp")
             build_and_serve(ctx, _command(args[0]), args[1:])

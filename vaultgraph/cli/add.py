@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from vaultgraph.api import adding
-from vaultgraph.cli import model_pass
+from vaultgraph.cli import model_options
 from vaultgraph.cli.options import json_option, vault_option
 from vaultgraph.cli.output import print_json, say, warn
 from vaultgraph.cli.progress import progress_bars
@@ -19,7 +19,7 @@ _MOST_LISTED = 5
 @click.option("--dir", "folder", metavar="DIR", help="Save it here. Default: the source folder.")
 @click.option("--author", default="", metavar="NAME", help="Who wrote it.")
 @click.option("--contributor", default="", metavar="NAME", help="Who is adding it.")
-@model_pass.backend_options
+@model_options.backend_options
 @vault_option
 @json_option
 def add(what: str, as_json: bool, **options: Any) -> int:
@@ -38,7 +38,7 @@ def add(what: str, as_json: bool, **options: Any) -> int:
     for warning in added.build.warnings:
         warn(f"Warning: {warning}")
     if report := added.build.model:
-        model_pass.warn_of(report)
+        model_options.warn_of(report)
     if as_json:
         print_json(added)
     else:
@@ -48,7 +48,7 @@ def add(what: str, as_json: bool, **options: Any) -> int:
         if more := len(added.notes[_MOST_LISTED:]):
             say(f"and {more:,} more")
         if report:
-            model_pass.print_report(report, added.build.vault)
+            model_options.print_report(report, added.build.vault)
     status = added.status
     if status and status.reason:
         warn(f"{'Warning' if status.state == 'read' else 'Not read'}: {status.reason}")

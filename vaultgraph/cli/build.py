@@ -8,7 +8,7 @@ import click
 from vaultgraph import api
 from vaultgraph.agents.locate_vault import vault_named
 from vaultgraph.api.building import ModelOptions, estimate, keep_current
-from vaultgraph.cli import model_pass
+from vaultgraph.cli import model_options
 from vaultgraph.cli.options import graph_option, json_option, vault_option
 from vaultgraph.cli.output import contents, print_json, say, warn
 from vaultgraph.cli.progress import progress_bars
@@ -22,7 +22,7 @@ _OPTIONS = (
     vault_option,
     graph_option,
     click.option("--mode", type=click.Choice(["quick", "deep"]), help="How far to go in linking."),
-    *model_pass.BUILD_OPTIONS,
+    *model_options.BUILD_OPTIONS,
     click.option("--code-only/--all-files", default=None, help="Read nothing but code."),
     click.option("--ocr/--no-ocr", default=None, help="Read the text in pictures and scans."),
     click.option(
@@ -42,7 +42,7 @@ _OPTIONS = (
     click.option("--strict", is_flag=True, help="Exit with 1 if a file was not read in full."),
     json_option,
 )
-_build_options = model_pass.with_options(_OPTIONS)
+_build_options = model_options.with_options(_OPTIONS)
 
 
 @click.command()
@@ -78,7 +78,7 @@ def _run(
         given = model | {name: options[name] for name in ("mode", "code_only", "ocr")}
         with progress_bars() as progress:
             plan = estimate(*paths, vault=root, exclude=exclude or None, progress=progress, **given)
-        (print_json if as_json else model_pass.print_estimate)(plan)
+        (print_json if as_json else model_options.print_estimate)(plan)
         return 0
     with progress_bars() as progress:
         result = api.build(
@@ -87,7 +87,7 @@ def _run(
     _report(result, as_json)
     report = result.model
     if report is None and options["mode"] == "deep":
-        warn(model_pass.NO_MODEL)
+        warn(model_options.NO_MODEL)
     if report and report.failed:
         return 1
     if watch:
@@ -132,7 +132,7 @@ def _report(result: BuildResult, as_json: bool) -> None:
     for warning in result.warnings:
         warn(f"Warning: {warning}")
     if result.model:
-        model_pass.warn_of(result.model)
+        model_options.warn_of(result.model)
     if as_json:
         print_json(result)
         return
@@ -145,7 +145,7 @@ def _report(result: BuildResult, as_json: bool) -> None:
     say(f"{contents(result.kinds, result.links)}.")
     say(f"Notes: {changed or 'none changed'}, in {result.seconds:.1f} s. Vault: {result.vault}")
     if result.model:
-        model_pass.print_report(result.model, result.vault)
+        model_options.print_report(result.model, result.vault)
 
 
 def _list(label: str, files: list[FileStatus], most: int = _MOST_LISTED) -> None:
