@@ -11,7 +11,7 @@ from textual.events import Click
 from textual.screen import ModalScreen
 from textual.widgets import Static
 from vaultgraph_tui.controls import Field
-from vaultgraph_tui.entries import Entry, EntryList, Row
+from vaultgraph_tui.entry_list import EntryList, ListEntry, Row
 from vaultgraph_tui.keys import HELP
 from vaultgraph_tui.text import MUTED, SIGNS, line, styled
 
@@ -72,7 +72,7 @@ class Chooser(Dialog):
 
     def _narrow(self, text: str) -> None:
         rows = (
-            Row(Entry(line(label), line(note, MUTED)), value)
+            Row(ListEntry(line(label), line(note, MUTED)), value)
             for value, label, note in self._choices
             if text in f"{label} {note}".casefold()
         )

@@ -8,7 +8,7 @@ from vaultgraph import Link, Passage
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class Location:
     """A note, and perhaps a passage of it."""
 
     name: str  # a node's id, or any other name of it
@@ -21,14 +21,14 @@ class Spot:
     place: str | None = None
 
     @classmethod
-    def of_passage(cls, passage: Passage) -> "Spot":
+    def of_passage(cls, passage: Passage) -> "Location":
         words = tuple(sorted({passage.text[a:b] for a, b in passage.matches}))
         place = passage.source_location if passage.source_file else None
         source = passage.source_root, passage.source_file
         return cls(passage.node, passage.line, passage.text, words, *source, place)
 
     @classmethod
-    def of_link(cls, link: Link, end: str) -> "Spot":
+    def of_link(cls, link: Link, end: str) -> "Location":
         """One end of a link. The quote stands in the note that the link leads from."""
         quote = (link.quote or "") if end == link.source else ""
         place = link.source_location if link.source_file else None
@@ -37,7 +37,7 @@ class Spot:
 
 @dataclass
 class Open(Message):
-    spot: Spot
+    location: Location
 
 
 class LeavePane(Message):

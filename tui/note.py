@@ -9,11 +9,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from vaultgraph_tui.controls import Advice
 from vaultgraph_tui.dialogs import choose_namesake
-from vaultgraph_tui.entries import Entry, EntryList, Row, blank, heading
+from vaultgraph_tui.entry_list import EntryList, ListEntry, Row, blank, heading
 from vaultgraph_tui.jobs import explained
-from vaultgraph_tui.messages import LeavePane, Spot
+from vaultgraph_tui.messages import LeavePane, Location
 from vaultgraph_tui.pane import Pane
-from vaultgraph_tui.reader import Position, Reader, Reading, block_of, load_pictures, read
+from vaultgraph_tui.reader import OpenPage, Position, Reader, block_of, load_pictures, read
 from vaultgraph_tui.text import (
     MUTED,
     about,
@@ -34,7 +34,7 @@ _NO_NOTE = advice("No note is open", "Press / to search, and enter to read.")
 class Visit:
     """An entry of the history, with the place at which it was left."""
 
-    spot: Spot
+    location: Location
     position: Position | None = None
     link: object = None
     in_links: bool = False
@@ -58,7 +58,7 @@ class NotePane(Pane):
         self._history: list[Visit] = []
         self._at = -1  # where the history's cursor is
         self._shown: Visit | None = None
-        self._quotes: dict[object, Spot] = {}
+        self._quotes: dict[object, Location] = {}
         self._advice = Advice(_NO_NOTE)
         self.add_class("-empty")
 
@@ -73,19 +73,19 @@ class NotePane(Pane):
         in_links = self._shown and self._shown.in_links and self.links.display
         (self if self.can_focus else self.links if in_links else self.reader).focus()
 
-    def open(self, spot: Spot) -> None:
+    def open(self, location: Location) -> None:
         if self._shown is None:
             self._advice.update("")  # or it would flash by
-        self._load(Visit(spot), is_new=True)
+        self._load(Visit(location), is_new=True)
 
     def reload(self) -> None:
         if self._shown and not self.jobs.is_running("note"):
             self._load(self._shown)
 
-    def spot(self) -> Spot | None:
+    def location(self) -> Location | None:
         if self.has_class("-empty"):
             return None
-        return (self.links.has_focus and self.links.spot()) or self.reader.spot()
+        return (self.links.has_focus and self.links.location()) or self.reader.location()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "step":
@@ -102,10 +102,10 @@ class NotePane(Pane):
         self._load(self._history[self._at])
 
     def action_quote(self) -> None:
-        reading, spot = self.reader.reading, self._quotes.get(self.links.value)
-        if reading and spot and (block := block_of(reading.page, spot)) is not None:
-            self.reader.show(Reading(reading.page, spot, block))
-        elif self.links.spot():
+        reading, location = self.reader.reading, self._quotes.get(self.links.value)
+        if reading and location and (block := block_of(reading.page, location)) is not None:
+            self.reader.show(OpenPage(reading.page, location, block))
+        elif self.links.location():
             self.notify("This link's quote is not in this note. Enter follows the link.")
 
     def action_zoom(self) -> None:
@@ -116,8 +116,8 @@ class NotePane(Pane):
         self.post_message(LeavePane())
 
     def on_option_list_option_selected(self) -> None:
-        if spot := self.links.spot():
-            self.open(spot)
+        if location := self.links.location():
+            self.open(location)
 
     def _remember(self) -> None:
         if self._shown and not self.has_class("-empty"):
@@ -128,8 +128,8 @@ class NotePane(Pane):
     def _load(self, visit: Visit, *, is_new: bool = False) -> None:
         vault = self.vault
 
-        def fetch() -> tuple[Reading, Explanation, list[Row]]:
-            reading = read(vault, visit.spot)
+        def fetch() -> tuple[OpenPage, Explanation, list[Row]]:
+            reading = read(vault, visit.location)
             found = vault.explain(reading.page.node.id)
             return reading, found, _link_rows(found)
 
@@ -137,7 +137,7 @@ class NotePane(Pane):
             if isinstance(error, AmbiguousName):
                 if self._shown is None:
                     self._advice.update(_NO_NOTE)
-                choose_namesake(self.app, error, lambda name: self.open(Spot(name)))
+                choose_namesake(self.app, error, lambda name: self.open(Location(name)))
                 return
             self._arrive(visit, is_new)
             title = "This note is gone" if isinstance(error, NotFound) else explained(error)
@@ -145,7 +145,7 @@ class NotePane(Pane):
             self.add_class("-empty")
             self._refocus()
 
-        def show(fetched: tuple[Reading, Explanation, list[Row]]) -> None:
+        def show(fetched: tuple[OpenPage, Explanation, list[Row]]) -> None:
             self._arrive(visit, is_new)
             self._show(visit, *fetched)
 
@@ -159,7 +159,7 @@ class NotePane(Pane):
             self._at += 1
         self.refresh_bindings()
 
-    def _show(self, visit: Visit, reading: Reading, found: Explanation, rows: list[Row]) -> None:
+    def _show(self, visit: Visit, reading: OpenPage, found: Explanation, rows: list[Row]) -> None:
         page, links = reading.page, self.links
         self.remove_class("-empty")
         self.set_class(not rows, "-unlinked")
@@ -169,9 +169,9 @@ class NotePane(Pane):
         self.reader.show(reading, visit.position)
         links.border_title = f"Links: {len(found.outgoing):,} out, {len(found.incoming):,} in"
         links.fill(rows)
-        links.move_to(visit.link or Spot(""))
+        links.move_to(visit.link or Location(""))
         self._quotes = {
-            Spot.of_link(it.link, it.node.id): Spot.of_link(it.link, page.node.id)
+            Location.of_link(it.link, it.node.id): Location.of_link(it.link, page.node.id)
             for it in found.outgoing
         }
         visit.in_links |= not page.blocks
@@ -198,4 +198,6 @@ def _link_rows(found: Explanation) -> list[Row]:
 def _link_row(neighbour: Neighbour) -> Row:
     link, node = neighbour.link, neighbour.node
     head = sign(link.confidence) + " " + line(node.label, MUTED if node.orphaned else "")
-    return Row(Entry(head, receipt(link), quotation(link), most=4), Spot.of_link(link, node.id))
+    return Row(
+        ListEntry(head, receipt(link), quotation(link), most=4), Location.of_link(link, node.id)
+    )

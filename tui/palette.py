@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.dom import DOMNode
-from vaultgraph_tui.messages import Open, Spot
+from vaultgraph_tui.messages import Location, Open
 from vaultgraph_tui.text import MUTED, line, styled
 from vaultgraph_tui.workspace import Workspace
 
@@ -54,7 +54,7 @@ class Notes(Provider):
                 display = (
                     line(node.label).truncate(60, ellipsis=True) + "  " + line(node.kind, MUTED)
                 )
-                run = partial(screen.post_message, Open(Spot(node.id)))
+                run = partial(screen.post_message, Open(Location(node.id)))
                 # Below any command that matches, in the order of the completions.
                 yield Hit(0.001 / (1 + rank), display, run, text=node.id)
 

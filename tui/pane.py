@@ -2,7 +2,7 @@
 
 from textual.containers import Vertical
 from vaultgraph_tui.jobs import JobDone, Jobs
-from vaultgraph_tui.messages import Spot
+from vaultgraph_tui.messages import Location
 
 from vaultgraph import Vault
 
@@ -26,6 +26,6 @@ class Pane(Vertical):
         """Show the notes as they are now, keeping the user's place."""
         raise NotImplementedError
 
-    def spot(self) -> Spot | None:
+    def location(self) -> Location | None:
         """What the keys that act on a note act on."""
         raise NotImplementedError

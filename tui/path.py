@@ -7,12 +7,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.events import DescendantFocus
-from vaultgraph_tui import drawing
+from vaultgraph_tui import route_rows
 from vaultgraph_tui.controls import Advice, Chip, Field
 from vaultgraph_tui.dialogs import choose_namesake
-from vaultgraph_tui.entries import Entry, EntryList, Row
+from vaultgraph_tui.entry_list import EntryList, ListEntry, Row
 from vaultgraph_tui.jobs import explained
-from vaultgraph_tui.messages import Open, Spot
+from vaultgraph_tui.messages import Location, Open
 from vaultgraph_tui.pane import Pane
 from vaultgraph_tui.text import MUTED, about, advice, counted, line, safe
 
@@ -95,8 +95,8 @@ class PathPane(Pane):
         if self._asked and not self.jobs.is_running("trace"):
             self._trace(*self._asked, keep=True)
 
-    def spot(self) -> Spot | None:
-        return None if self.has_class("-empty") else self.chain.spot()
+    def location(self) -> Location | None:
+        return None if self.has_class("-empty") else self.chain.location()
 
     def set_end(self, node: Node, role: str) -> None:
         """`role` is "from", "to" or "affected"."""
@@ -115,7 +115,7 @@ class PathPane(Pane):
 
     def on_input_changed(self, event: Field.Changed) -> None:
         def offer(nodes: tuple[Node, ...]) -> None:
-            entries = (Entry(line(node.label), line(about(node), MUTED)) for node in nodes)
+            entries = (ListEntry(line(node.label), line(about(node), MUTED)) for node in nodes)
             self.completions.fill(map(Row, entries, nodes))
             self.set_class(bool(nodes), "-completing")
 
@@ -136,13 +136,13 @@ class PathPane(Pane):
             self._submit(self._completing)
         elif event.option_list is self.routes:
             self.chain.focus()
-        elif spot := self.chain.spot():
-            self.post_message(Open(spot))
+        elif location := self.chain.location():
+            self.post_message(Open(location))
 
     def on_option_list_option_highlighted(self, event: EntryList.OptionHighlighted) -> None:
         if event.option_list is self.routes and isinstance(route := self.routes.value, Route):
             self.chain.border_title = counted(len(route.links), "hop")
-            self.chain.fill(drawing.chain(route), keep=True)
+            self.chain.fill(route_rows.chain(route), keep=True)
 
     def action_move(self, step: int) -> None:
         if self.has_class("-completing"):
@@ -244,7 +244,7 @@ class PathPane(Pane):
         if not keep:
             self.chain.fill([])
         self.routes.border_title = counted(len(routes), "route")
-        self.routes.fill((drawing.route_row(*it) for it in enumerate(routes, 1)), keep=keep)
+        self.routes.fill((route_rows.route_row(*it) for it in enumerate(routes, 1)), keep=keep)
         self.routes.display = len(routes) > 1
 
     def _show_impact(self, impact: Impact, keep: bool) -> None:
@@ -257,7 +257,7 @@ class PathPane(Pane):
         self.routes.display = False
         count = counted(len(impact.affected), "note")
         self.chain.border_title = f"Affected: {count} within {counted(self._depth, 'step')}"
-        self.chain.fill(drawing.tree(impact), keep=keep)
+        self.chain.fill(route_rows.tree(impact), keep=keep)
 
     def _fail(self, error: Exception, field: NameField, quietly: bool) -> None:
         def pick(name: str) -> None:

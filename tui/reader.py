@@ -14,14 +14,14 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from vaultgraph_tui.messages import Spot
+from vaultgraph_tui.messages import Location
 from vaultgraph_tui.text import fold, without_links
 
 from vaultgraph import Page, PageBlock, Vault
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-    from vaultgraph_tui.typesetting import Typesetter
+    from vaultgraph_tui.typesetter import Typesetter
 
 Position = tuple[int, int]  # a block, and a line of it
 
@@ -32,30 +32,30 @@ _WIDEST = 110
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class OpenPage:
     page: Page
-    spot: Spot
+    location: Location
     block: int | None  # where the spot's passage starts
 
 
-def read(vault: Vault, spot: Spot) -> Reading:
+def read(vault: Vault, location: Location) -> OpenPage:
     """For a worker thread, which also pays for importing the typesetter."""
-    import vaultgraph_tui.typesetting  # noqa: F401
+    import vaultgraph_tui.typesetter  # noqa: F401
 
-    page = vault.page(spot.name)
-    return Reading(page, spot, block_of(page, spot))
+    page = vault.page(location.name)
+    return OpenPage(page, location, block_of(page, location))
 
 
-def block_of(page: Page, spot: Spot) -> int | None:
-    if spot.line:
-        at = bisect_right(page.blocks, spot.line, key=lambda block: block.line) - 1
+def block_of(page: Page, location: Location) -> int | None:
+    if location.line:
+        at = bisect_right(page.blocks, location.line, key=lambda block: block.line) - 1
         return at if at >= 0 else None
-    quote = fold(without_links(spot.quote))
+    quote = fold(without_links(location.quote))
     if not quote:
         return None
     found = [at for at, it in enumerate(page.blocks) if quote in fold(without_links(it.text))]
     # The same words may stand in the abstract, or on another page.
-    return min(found, key=lambda at: _distance(page.blocks[at].place, spot.place), default=None)
+    return min(found, key=lambda at: _distance(page.blocks[at].place, location.place), default=None)
 
 
 def load_pictures(page: Page) -> "dict[Path, Image]":
@@ -88,7 +88,7 @@ class Reader(ScrollView, can_focus=True):
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self.reading: Reading | None = None
+        self.reading: OpenPage | None = None
         self._blocks: tuple[PageBlock, ...] = ()
         self._pictures: dict[Path, Image] = {}
         self._typesetter: Typesetter | None = None
@@ -106,7 +106,7 @@ class Reader(ScrollView, can_focus=True):
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._restyle())
 
-    def show(self, reading: Reading | None, position: Position | None = None) -> None:
+    def show(self, reading: OpenPage | None, position: Position | None = None) -> None:
         if not (reading and self.reading and reading.page == self.reading.page):
             self._pictures = {}
         self.reading, self._wanted = reading, position
@@ -122,19 +122,21 @@ class Reader(ScrollView, can_focus=True):
         """Where the user has scrolled to, if they have."""
         return self._wanted
 
-    def spot(self) -> Spot | None:
+    def location(self) -> Location | None:
         """The passage while it is in view, or else the top of the view."""
         if self.reading is None:
             return None
-        spot, node = self.reading.spot, self.reading.page.node
+        location, node = self.reading.location, self.reading.page.node
         if not self._blocks or not self._width:
-            return Spot(node.id)
+            return Location(node.id)
         view = range(self.scroll_offset.y, self.scroll_offset.y + self.size.height)
         if any(self._tops[at] + row in view for at, row in self._passage):
             block = self._blocks[self._passage[0][0]]
-            return Spot(node.id, spot.line or block.line, place=spot.place or block.place)
+            return Location(
+                node.id, location.line or block.line, place=location.place or block.place
+            )
         block = self._blocks[self._at(view.start)[0]]
-        return Spot(node.id, block.line, place=block.place)
+        return Location(node.id, block.line, place=block.place)
 
     def on_resize(self) -> None:
         if self._text_width() != self._width:
@@ -191,14 +193,14 @@ class Reader(ScrollView, can_focus=True):
         if not (self.reading and self._blocks and self._width):
             self.virtual_size = Size(0, 0)
             return
-        from vaultgraph_tui.typesetting import Typesetter, word_pattern
+        from vaultgraph_tui.typesetter import Typesetter, word_pattern
 
         dark = self.app.current_theme.dark
         self._typesetter = self._typesetter or Typesetter(self.app.get_css_variables(), dark)
-        self._words = word_pattern(self.reading.spot.words)
+        self._words = word_pattern(self.reading.location.words)
         self._heights = [2 + b.text.count("\n") + len(b.text) // self._width for b in self._blocks]
         if self.reading.block is not None:
-            self._passage = self._find(self.reading.block, self.reading.spot.quote)
+            self._passage = self._find(self.reading.block, self.reading.location.quote)
         at, row = self._passage[0] if self._passage else (0, 0)
         self._go(self._wanted or (at, row - self.size.height // 4))
 

@@ -11,8 +11,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 from vaultgraph_tui.controls import Advice
-from vaultgraph_tui.entries import Entry, EntryList, Row
-from vaultgraph_tui.messages import DoubtsCounted, Open, Spot
+from vaultgraph_tui.entry_list import EntryList, ListEntry, Row
+from vaultgraph_tui.messages import DoubtsCounted, Location, Open
 from vaultgraph_tui.pane import Pane
 from vaultgraph_tui.text import (
     MARKED,
@@ -34,7 +34,7 @@ _DONE = {"confirmed": "✓ Accepted", "rejected": "✗ Rejected", "": "↶ Undon
 
 
 @dataclass
-class Written(Message, bubble=False):
+class VerdictWritten(Message, bubble=False):
     item: ReviewItem
     error: Exception | None
 
@@ -91,9 +91,9 @@ class ReviewPane(Pane):
         if not self.unwritten:  # or decided links would come back for a moment
             self.jobs.start("queue", self.vault.review, show)
 
-    def spot(self) -> Spot | None:
+    def location(self) -> Location | None:
         item = self._chosen()
-        return Spot.of_link(item.link, item.source.id) if item else None
+        return Location.of_link(item.link, item.source.id) if item else None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action not in ("decide", "skip", "read") or bool(self.queue) or None
@@ -116,10 +116,10 @@ class ReviewPane(Pane):
             self.jobs.start("undo", self.vault.last_settled, self._undo)
 
     def action_read(self) -> None:
-        if spot := self.spot():
-            self.post_message(Open(spot))
+        if location := self.location():
+            self.post_message(Open(location))
 
-    def on_written(self, written: Written) -> None:
+    def on_written(self, written: VerdictWritten) -> None:
         self.unwritten -= 1
         if written.error:
             self._decided = [item for item in self._decided if item.key != written.item.key]
@@ -140,9 +140,9 @@ class ReviewPane(Pane):
             try:
                 self.vault.settle(item, verdict)
             except Exception as error:  # shown to the user; the link stays in the queue
-                self.post_message(Written(item, error))
+                self.post_message(VerdictWritten(item, error))
             else:
-                self.post_message(Written(item, None))
+                self.post_message(VerdictWritten(item, None))
 
         self.unwritten += 1
         self.jobs.drop("queue")
@@ -200,4 +200,4 @@ def _candidate(item: ReviewItem, summary: str) -> Row:
     authors = node.authors[0] + (" and others" if node.authors[1:] else "") if node.authors else ""
     tail = line(dotted(node.kind, node.year), MUTED)
     body = line(dotted(authors, summary or node.source_file), MUTED)
-    return Row(Entry(line(node.label, "bold"), tail, body, most=3), item.key)
+    return Row(ListEntry(line(node.label, "bold"), tail, body, most=3), item.key)

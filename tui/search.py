@@ -11,11 +11,11 @@ from textual.containers import Horizontal
 from textual.content import Content
 from vaultgraph_tui.controls import Advice, Chip, Field
 from vaultgraph_tui.dialogs import Choice, Chooser, choose
-from vaultgraph_tui.entries import Entry, EntryList, Row, blank, heading, node_row
+from vaultgraph_tui.entry_list import EntryList, ListEntry, Row, blank, heading, node_row
 from vaultgraph_tui.jobs import explained
-from vaultgraph_tui.messages import Open, Spot
+from vaultgraph_tui.messages import Location, Open
 from vaultgraph_tui.pane import Pane
-from vaultgraph_tui.reader import Reader, Reading, load_pictures, read
+from vaultgraph_tui.reader import OpenPage, Reader, load_pictures, read
 from vaultgraph_tui.text import (
     MUTED,
     SIGNS,
@@ -93,8 +93,8 @@ class SearchPane(Pane):
         self._overview = _overview_of(self.vault)
         self._look(keep=True)
 
-    def spot(self) -> Spot | None:
-        return self.results.spot()
+    def location(self) -> Location | None:
+        return self.results.location()
 
     def on_input_changed(self) -> None:
         self._topic = None
@@ -148,7 +148,7 @@ class SearchPane(Pane):
         if isinstance(value, str):
             self._topic = value
             self._look()
-        elif isinstance(value, Spot):
+        elif isinstance(value, Location):
             self.post_message(Open(value))
 
     def _look(self, keep: bool = False) -> None:
@@ -189,9 +189,9 @@ class SearchPane(Pane):
                 self.field.focus()
 
     def _preview(self) -> None:
-        spot = self.spot()
+        location = self.location()
 
-        def show(reading: Reading | None) -> None:
+        def show(reading: OpenPage | None) -> None:
             self.jobs.drop("pictures")
             self.preview.border_title = line(reading.page.node.label if reading else "")
             self.preview.show(reading)
@@ -199,11 +199,11 @@ class SearchPane(Pane):
                 page = reading.page
                 self.jobs.start("pictures", lambda: load_pictures(page), self.preview.add_pictures)
 
-        if spot and self.preview.display:
+        if location and self.preview.display:
             vault = self.vault
             self.jobs.start(
                 "preview",
-                lambda: read(vault, spot),
+                lambda: read(vault, location),
                 show,
                 lambda _: show(None),
                 delay=_PREVIEW_DELAY,
@@ -230,8 +230,8 @@ def _passage_row(passage: Passage, room: int) -> Row:
     folder = passage.note.removeprefix("vaultgraph/").rpartition("/")[0].partition("/")[0]
     where = f"{folder} {place_label(passage.source_location)}"
     text = excerpt(passage.text, passage.matches, room)
-    entry = Entry(line(passage.label, "bold $text-primary"), line(where, MUTED), text, most=2)
-    return Row(entry, Spot.of_passage(passage))
+    entry = ListEntry(line(passage.label, "bold $text-primary"), line(where, MUTED), text, most=2)
+    return Row(entry, Location.of_passage(passage))
 
 
 def _overview_of(vault: Vault) -> Callable[[], list[Row]]:
@@ -245,7 +245,7 @@ def _overview(vault: Vault) -> list[Row]:
             node_row(hub.node, counted(hub.degree, "link")) for hub in vault.god_nodes(limit=5)
         ],
         "Topics": [
-            Row(Entry(line(name), line(counted(size, "note"), MUTED)), name)
+            Row(ListEntry(line(name), line(counted(size, "note"), MUTED)), name)
             for name, size in vault.topic_sizes(limit=8).items()
         ],
         "Added lately": [node_row(node) for node in vault.recent(limit=20)],

@@ -12,9 +12,9 @@ from textual.containers import Horizontal
 from textual.message import Message
 from textual.widgets import ProgressBar, Static
 from vaultgraph_tui.controls import Advice, Chip, Field
-from vaultgraph_tui.entries import Entry, EntryList, Row, blank, heading
+from vaultgraph_tui.entry_list import EntryList, ListEntry, Row, blank, heading
 from vaultgraph_tui.jobs import explained
-from vaultgraph_tui.messages import Open, Spot
+from vaultgraph_tui.messages import Location, Open
 from vaultgraph_tui.pane import Pane
 from vaultgraph_tui.text import MUTED, advice, counted, dotted, line, safe, styled
 
@@ -85,8 +85,8 @@ class SourcesPane(Pane):
 
         self.jobs.start("status", self.vault.status, show)
 
-    def spot(self) -> Spot | None:
-        return self.files.spot()
+    def location(self) -> Location | None:
+        return self.files.location()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_updating = self.has_class("-updating")
@@ -99,10 +99,10 @@ class SourcesPane(Pane):
         self.take_focus()
 
     def on_option_list_option_selected(self) -> None:
-        spot = self.files.spot()
-        if spot and spot.name:
-            self.post_message(Open(spot))
-        elif spot:
+        location = self.files.location()
+        if location and location.name:
+            self.post_message(Open(location))
+        elif location:
             self.notify("This file has no note. Press s to open the file itself.")
 
     def on_advanced(self, step: Advanced) -> None:
@@ -196,7 +196,7 @@ def _rows(status: Status, text: str) -> list[Row]:
         rows += [blank(), heading("Notes left alone until you repair them")]
         for it in problems:
             head = styled("! ", "$text-warning") + line(it.note)
-            rows.append(Row(Entry(head, body=line(it.cause, MUTED), most=3), Spot(it.note)))
+            rows.append(Row(ListEntry(head, body=line(it.cause, MUTED), most=3), Location(it.note)))
     for state, (mark, colour) in _STATES.items():
         files = [
             (path, file)
@@ -209,6 +209,6 @@ def _rows(status: Status, text: str) -> list[Row]:
         for path, file in files[:_MOST_ROWS]:
             head, reason = styled(f"{mark} ", colour) + line(path), line(file.reason or "", MUTED)
             name = path if state == "read" else ""
-            spot = Spot(name, source_root=file.source_root, source_file=file.source_file)
-            rows.append(Row(Entry(head, body=reason, most=3), spot))
+            location = Location(name, source_root=file.source_root, source_file=file.source_file)
+            rows.append(Row(ListEntry(head, body=reason, most=3), location))
     return rows[1:]

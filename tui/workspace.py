@@ -16,7 +16,7 @@ from vaultgraph_tui import launch
 from vaultgraph_tui.controls import Chip
 from vaultgraph_tui.dialogs import Help, choose_namesake
 from vaultgraph_tui.jobs import JobDone, Jobs, explained
-from vaultgraph_tui.messages import DoubtsCounted, NotesChanged, Open, Spot
+from vaultgraph_tui.messages import DoubtsCounted, Location, NotesChanged, Open
 from vaultgraph_tui.note import NotePane
 from vaultgraph_tui.pane import Pane
 from vaultgraph_tui.path import PathPane
@@ -102,7 +102,7 @@ class Workspace(Screen[None]):
     async def on_open(self, message: Open) -> None:
         await self.action_show("note")
         if isinstance(self.pane, NotePane):
-            self.pane.open(message.spot)
+            self.pane.open(message.location)
 
     async def on_leave_pane(self) -> None:
         await self.action_show(self._previous)
@@ -110,9 +110,9 @@ class Workspace(Screen[None]):
     def on_reader_link_clicked(self, link: Reader.LinkClicked) -> None:
         scheme, _, rest = link.address.partition(":")
         if scheme == "note":
-            self.post_message(Open(Spot(rest)))
+            self.post_message(Open(Location(rest)))
         elif scheme == "source":
-            self._open_source(Spot(link.node, place=rest))
+            self._open_source(Location(link.node, place=rest))
         elif scheme.lower() in ("http", "https"):
             self.jobs.start("launch", lambda: launch.open_with_system(link.address), lambda _: None)
 
@@ -145,10 +145,10 @@ class Workspace(Screen[None]):
         self._with_node(start, lambda _: self._say("Sent to Obsidian"))
 
     def action_edit(self) -> None:
-        def edit(spot: Spot) -> None:
+        def edit(location: Location) -> None:
             root = self.vault.root
             self._resolve(
-                spot.name, lambda it: root / it.note, lambda it: self._edit(it, spot.line)
+                location.name, lambda it: root / it.note, lambda it: self._edit(it, location.line)
             )
 
         self._with_spot(edit)
@@ -173,11 +173,11 @@ class Workspace(Screen[None]):
     def action_source(self) -> None:
         self._with_spot(self._open_source)
 
-    def _open_source(self, spot: Spot) -> None:
+    def _open_source(self, location: Location) -> None:
         def find() -> tuple[Path, str]:
-            root, file, place = spot.source_root, spot.source_file, spot.place
+            root, file, place = location.source_root, location.source_file, location.place
             if not (root and file):
-                node = self.vault.node(spot.name)
+                node = self.vault.node(location.name)
                 root, file, place = (
                     node.source_root,
                     node.source_file,
@@ -202,17 +202,17 @@ class Workspace(Screen[None]):
 
         self.jobs.start("launch", find, start)
 
-    def _with_spot(self, action: Callable[[Spot], object]) -> None:
+    def _with_spot(self, action: Callable[[Location], object]) -> None:
         def act() -> None:
-            if spot := self.pane.spot():
-                action(spot)
+            if location := self.pane.location():
+                action(location)
             else:
                 self._say("Move to a note first")
 
         self.pane.jobs.after(self.pane.MAIN_JOB, act)
 
     def _with_node(self, call: Callable[[Node], _T], then: Callable[[_T], object]) -> None:
-        self._with_spot(lambda spot: self._resolve(spot.name, call, then))
+        self._with_spot(lambda location: self._resolve(location.name, call, then))
 
     def _resolve(self, name: str, call: Callable[[Node], _T], then: Callable[[_T], object]) -> None:
         def fail(error: Exception) -> None:

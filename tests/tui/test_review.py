@@ -1,5 +1,5 @@
-from terminal.driving import piloted, using
-from terminal.fixed import KELVIN, LAPLACE, LOG, NEWTON
+from tui_user import piloted, using
+from tui_vault import KELVIN, LAPLACE, LOG, NEWTON
 
 
 @piloted

@@ -1,7 +1,7 @@
 from urllib.parse import unquote
 
-from terminal.driving import piloted, using
-from terminal.fixed import CHART, KELVIN, LAPLACE, LOG, NEWTON
+from tui_user import piloted, using
+from tui_vault import CHART, KELVIN, LAPLACE, LOG, NEWTON
 
 
 @piloted

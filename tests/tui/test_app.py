@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 import vaultgraph_tui
-from terminal.driving import User, piloted, using
+from tui_user import User, piloted, using
 from vaultgraph_tui.app import VaultApp
 
 import vaultgraph

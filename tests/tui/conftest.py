@@ -2,7 +2,7 @@ import os
 import shlex
 
 import pytest
-from terminal.fixed import write_vault
+from tui_vault import write_vault
 
 
 @pytest.fixture(autouse=True)

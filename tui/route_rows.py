@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from textual.content import Content
-from vaultgraph_tui.entries import Entry, Row
-from vaultgraph_tui.messages import Spot
+from vaultgraph_tui.entry_list import ListEntry, Row
+from vaultgraph_tui.messages import Location
 from vaultgraph_tui.text import (
     MUTED,
     SIGNS,
@@ -28,8 +28,8 @@ def chain(route: Route) -> list[Row]:
         colour, arrow = SIGNS[link.confidence][1], "▼" if link.target == node.id else "▲"
         head = styled(f"{arrow}   {relation_label(link.relation)}  ", f"bold {colour}")
         head += sign(link.confidence) + " " + receipt(link, file=True)
-        entry = Entry(head, body=quotation(link), lead=styled("│   ", colour))
-        rows += [_rail(colour), Row(entry, Spot.of_link(link, link.source)), _rail(colour)]
+        entry = ListEntry(head, body=quotation(link), lead=styled("│   ", colour))
+        rows += [_rail(colour), Row(entry, Location.of_link(link, link.source)), _rail(colour)]
         rows.append(_stop(node))
     return rows
 
@@ -38,7 +38,7 @@ def route_row(number: int, route: Route) -> Row:
     via = " › ".join(node.label for node in route.nodes[1:-1])
     signs = Content("").join(sign(link.confidence) for link in route.links)
     tail = signs + styled(f" {counted(len(route.links), 'hop')}", MUTED)
-    return Row(Entry(line(f"{number}. " + (f"via {via}" if via else "direct")), tail), route)
+    return Row(ListEntry(line(f"{number}. " + (f"via {via}" if via else "direct")), tail), route)
 
 
 def tree(impact: Impact) -> list[Row]:
@@ -52,8 +52,8 @@ def tree(impact: Impact) -> list[Row]:
             is_last = it is children[id][-1]
             head = styled(guides + ("└─ " if is_last else "├─ "), MUTED) + sign(it.link.confidence)
             tail = line(dotted(relation_label(it.link.relation), it.node.kind), MUTED)
-            entry = Entry(head + " " + line(it.node.label), tail)
-            yield Row(entry, Spot.of_link(it.link, it.node.id))
+            entry = ListEntry(head + " " + line(it.node.label), tail)
+            yield Row(entry, Location.of_link(it.link, it.node.id))
             yield from branches(it.node.id, guides + ("   " if is_last else "│  "))
 
     return [_stop(impact.node), *branches(impact.node.id, "")]
@@ -61,8 +61,8 @@ def tree(impact: Impact) -> list[Row]:
 
 def _stop(node: Node) -> Row:
     head = styled("■ ", "$text-accent") + line(node.label, "bold")
-    return Row(Entry(head, line(dotted(node.kind, node.year), MUTED)), Spot(node.id))
+    return Row(ListEntry(head, line(dotted(node.kind, node.year), MUTED)), Location(node.id))
 
 
 def _rail(colour: str) -> Row:
-    return Row(Entry(styled("│", colour)))
+    return Row(ListEntry(styled("│", colour)))

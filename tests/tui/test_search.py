@@ -1,7 +1,7 @@
 import threading
 
-from terminal.driving import piloted, using
-from terminal.fixed import CHART, DOODSON, KELVIN, LAPLACE, LOG, NEWTON, ODD
+from tui_user import piloted, using
+from tui_vault import CHART, DOODSON, KELVIN, LAPLACE, LOG, NEWTON, ODD
 from vaultgraph_tui.text import excerpt
 
 import vaultgraph

@@ -1,5 +1,5 @@
-from terminal.driving import piloted, using
-from terminal.fixed import CHART, DOODSON, KELVIN, LAPLACE, NEWTON
+from tui_user import piloted, using
+from tui_vault import CHART, DOODSON, KELVIN, LAPLACE, NEWTON
 
 
 @piloted

@@ -7,7 +7,7 @@ from contextlib import closing
 from queue import SimpleQueue
 
 import pytest
-from terminal.fixed import CHART, DOODSON, KELVIN, LAPLACE, LOG, NEWTON
+from tui_vault import CHART, DOODSON, KELVIN, LAPLACE, LOG, NEWTON
 
 from vaultgraph import NotFound, Vault
 

@@ -1,6 +1,6 @@
 import threading
 
-from terminal.driving import piloted, using
+from tui_user import piloted, using
 
 import vaultgraph
 

@@ -13,7 +13,7 @@ from textual.style import Style
 from textual.visual import RenderOptions, Visual
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
-from vaultgraph_tui.messages import Spot
+from vaultgraph_tui.messages import Location
 from vaultgraph_tui.text import MUTED, dotted, line
 
 from vaultgraph import Node
@@ -21,7 +21,7 @@ from vaultgraph import Node
 _NOTHING = Content()
 
 
-class Entry(Visual):
+class ListEntry(Visual):
     """`lead` starts each line of the body. With `most`, the body is cut to that many lines."""
 
     def __init__(
@@ -73,22 +73,22 @@ class Entry(Visual):
 class Row(Option):
     """A row with no value is a heading, which the cursor passes over."""
 
-    def __init__(self, entry: Entry, value: object = None) -> None:
+    def __init__(self, entry: ListEntry, value: object = None) -> None:
         super().__init__(entry, disabled=value is None)
         self.entry, self.value = entry, value
 
 
 def heading(title: str, note: str = "") -> Row:
-    return Row(Entry(line(title, "bold $text-accent"), line(note, MUTED)))
+    return Row(ListEntry(line(title, "bold $text-accent"), line(note, MUTED)))
 
 
 def blank() -> Row:
-    return Row(Entry(_NOTHING))
+    return Row(ListEntry(_NOTHING))
 
 
 def node_row(node: Node, note: str = "") -> Row:
-    entry = Entry(line(node.label), line(dotted(note, node.kind, node.year), MUTED))
-    return Row(entry, Spot(node.id))
+    entry = ListEntry(line(node.label), line(dotted(note, node.kind, node.year), MUTED))
+    return Row(entry, Location(node.id))
 
 
 class EntryList(OptionList):
@@ -109,8 +109,8 @@ class EntryList(OptionList):
         row = self.highlighted_option
         return row.value if isinstance(row, Row) else None
 
-    def spot(self) -> Spot | None:
-        return self.value if isinstance(self.value, Spot) else None
+    def location(self) -> Location | None:
+        return self.value if isinstance(self.value, Location) else None
 
     def fill(self, rows: Iterable[Row], *, keep: bool = False) -> None:
         """With `keep`, the cursor stays on its row if that is still there."""
