@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from vaultgraph.api import Vault, build
+    from vaultgraph.api.build import build
+    from vaultgraph.api.vault import Vault
     from vaultgraph.errors import AmbiguousName, NotFound, VaultgraphError
     from vaultgraph.model import Link, Node, Provenance
     from vaultgraph.results.build import Added, BuildResult, ModelReport
@@ -63,7 +64,8 @@ __all__ = [
 _HOMES = (
     "errors",
     "model",
-    "api",
+    "api.vault",
+    "api.build",
     "results.build",
     "results.deep",
     "results.graph",

@@ -9,14 +9,14 @@ import pytest
 from model_server import Asked, careful
 from PIL import Image
 
-from vaultgraph.api import building
-from vaultgraph.api.working import Working
+from vaultgraph.api import build as build_module
+from vaultgraph.api.agent_tasks import AgentTasks
 from vaultgraph.deep.journal import Journal
 from vaultgraph.errors import NotFound
 
 
 def agent(site):
-    return Working(site.root)
+    return AgentTasks(site.root)
 
 
 def reply_to(task):
@@ -162,7 +162,7 @@ SILT = {f"{n}.md": f"Log number {n} is about *silt* in the bay." for n in range(
 
 def test_done_waits_for_what_others_answered_right_after_the_build(site, monkeypatch):
     site.build(SILT, mode="deep")
-    build = building.build_with
+    build = build_module.build_with
 
     def and_another_agent(*arguments):
         build(*arguments)
@@ -170,7 +170,7 @@ def test_done_waits_for_what_others_answered_right_after_the_build(site, monkeyp
             task = agent(site).next_task().task
             agent(site).submit(task.id, reply_to(task))
 
-    monkeypatch.setattr(building, "build_with", and_another_agent)
+    monkeypatch.setattr(build_module, "build_with", and_another_agent)
     assert agent(site).next_task().state == "done"
     assert "Across the sources" in site.read("silt")
 

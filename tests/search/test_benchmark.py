@@ -5,7 +5,7 @@ import pytest
 from vaults import Site
 
 import vaultgraph
-from vaultgraph.api.searching import Measuring
+from vaultgraph.api.query import run_benchmark
 
 PROJECT = Path(__file__).parents[2]
 
@@ -25,7 +25,7 @@ def test_misses_count(built, tmp_path):
         "herons",
     ]
     (tmp_path / "q.json").write_text(json.dumps({"questions": questions}))
-    result = Measuring(built.root).benchmark(tmp_path / "q.json", budget=100)
+    result = run_benchmark(built.root, tmp_path / "q.json", budget=100)
     assert [trial.answered for trial in result.trials] == [True, False, False, None]
     assert (result.corpus_tokens, result.answered, result.answered_by_bm25) == (10, 0.333, 0.333)
     spent = result.trials[0].tokens + 100 + 100 + result.trials[3].tokens
@@ -44,11 +44,11 @@ def test_without_questions_it_claims_nothing_about_answers(built):
 def test_a_bad_file_of_questions_is_named(built, tmp_path, text):
     (tmp_path / "q.json").write_text(text)
     with pytest.raises(vaultgraph.VaultgraphError, match=r"q\.json"):
-        Measuring(built.root).benchmark(tmp_path / "q.json")
+        run_benchmark(built.root, tmp_path / "q.json")
 
 
 def test_the_sample_questions_that_need_no_model_are_answered(tmp_path):
     vaultgraph.build(PROJECT / "sample_raw", vault=tmp_path, ocr=False)
     questions = PROJECT / "benchmarks/sample_questions.json"
-    result = Measuring(tmp_path).benchmark(questions, budget=600)
+    result = run_benchmark(tmp_path, questions, budget=600)
     assert all(trial.answered for trial in result.trials if trial.kind != "paraphrase")

@@ -8,8 +8,8 @@ from datetime import datetime
 
 import filelock
 
-from vaultgraph import api
 from vaultgraph.agents.git_hooks import Repository
+from vaultgraph.api.build import build
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.text.normalize import one_line
 from vaultgraph.vault import disk
@@ -61,7 +61,7 @@ def _take_turn(repository: Repository, layout: Layout) -> None:
 
 def _update(layout: Layout) -> str:
     try:
-        result = api.build(vault=layout.root, backend="none")
+        result = build(vault=layout.root, backend="none")
     except VaultBusy:
         raise
     except Exception as error:  # no one is watching, so the log is the place for any fault

@@ -10,8 +10,8 @@ from pydantic import Field
 from vaultgraph.agents.format import BUDGET, arrow, neighbour_lines, node_line, receipt, within
 from vaultgraph.agents.last_query import record_query
 from vaultgraph.agents.locate_vault import vault_near
-from vaultgraph.api import Vault
 from vaultgraph.api.arguments import CONTEXTS
+from vaultgraph.api.vault import Vault
 from vaultgraph.errors import NotFound, VaultgraphError
 from vaultgraph.model import Kind
 from vaultgraph.results.page import Page

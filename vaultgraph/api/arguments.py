@@ -1,12 +1,17 @@
-"""Checking a caller's arguments, so that a slip is an error and not an empty answer."""
+"""Declares and checks the API's arguments, so that a typo is an error and not an empty answer."""
 
+import os
 import re
 from collections.abc import Collection, Iterable
 from datetime import date
-from typing import get_args
+from typing import Literal, TypedDict, get_args
 
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.model import Kind
+from vaultgraph.graph.store import LinkFilter
+from vaultgraph.model import Kind, Provenance
+
+AnyPath = str | os.PathLike[str]
+ExportFormat = Literal["json", "html", "svg", "graphml", "neo4j", "canvas"]
 
 # Graphify filters by a link's context, which for code says what our relation does.
 CONTEXTS = {
@@ -15,6 +20,17 @@ CONTEXTS = {
     "imports_from": "imports",
     "reference": "references",
 }
+
+
+class ModelOptions(TypedDict, total=False):
+    """The vault never remembers these. One that is None comes from the user's own settings."""
+
+    backend: str | None
+    model: str | None
+    max_cost: float | None
+    max_concurrency: int | None
+    api_timeout: float | None
+    token_budget: int | None
 
 
 def several(values: Iterable[str]) -> tuple[str, ...]:
@@ -31,8 +47,14 @@ def known_kinds(kinds: Iterable[str]) -> tuple[str, ...]:
     return tuple(one_of(kind, get_args(Kind), "kind") for kind in several(kinds))
 
 
+def link_filter(relations: Iterable[str], provenances: Iterable[str]) -> LinkFilter:
+    tags = [tag.value for tag in Provenance]
+    wanted = [one_of(name.upper(), tags, "provenance") for name in several(provenances)]
+    return LinkFilter(several(relations), wanted)
+
+
 def day(given: date | str) -> str:
-    """In ISO form. A year or a month stands for its first day."""
+    """Return the date in ISO form. A year or a month stands for its first day."""
     text = given.isoformat()[:10] if isinstance(given, date) else str(given)
     padded = text + "-01" * (2 - text.count("-")) if re.fullmatch(r"[\d-]+", text) else text
     try:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from vaultgraph.api import adding
+from vaultgraph.api.add import add as add_source
 from vaultgraph.cli import model_options
 from vaultgraph.cli.options import json_option, vault_option
 from vaultgraph.cli.output import print_json, say, warn
@@ -34,7 +34,7 @@ def add(what: str, as_json: bool, **options: Any) -> int:
         warn("Type or paste the text, then press Ctrl-D (Ctrl-Z and Enter on Windows).")
     with progress_bars() as progress:
         given = sys.stdin.buffer if what == "-" else what
-        added = adding.add(given, progress=progress, **options)
+        added = add_source(given, progress=progress, **options)
     for warning in added.build.warnings:
         warn(f"Warning: {warning}")
     if report := added.build.model:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from vaultgraph.api import Vault
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.model_options import backend_options, dollars
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import faint, print_json, say, warn

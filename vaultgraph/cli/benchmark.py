@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from vaultgraph.agents.locate_vault import vault_named
-from vaultgraph.api.searching import Measuring
+from vaultgraph.api.query import run_benchmark
 from vaultgraph.cli.options import graph_option, json_option, vault_option
 from vaultgraph.cli.output import print_json, say
 from vaultgraph.cli.query_options import ProgressLine, budget_option, semantic_options
@@ -36,8 +36,7 @@ def benchmark(
     """
     if questions and questions.replace("\\", "/").rpartition("/")[2] == "graph.json":
         graph, questions = questions, None  # Graphify's spelling
-    opened = Measuring(vault_named(vault, graph))
-    result = opened.benchmark(questions, progress=ProgressLine(), **options)
+    result = run_benchmark(vault_named(vault, graph), questions, progress=ProgressLine(), **options)
     if as_json:
         print_json(result)
         return

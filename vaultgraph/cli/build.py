@@ -5,9 +5,12 @@ from typing import Any
 
 import click
 
-from vaultgraph import api
 from vaultgraph.agents.locate_vault import vault_named
-from vaultgraph.api.building import ModelOptions, estimate, keep_current
+from vaultgraph.api.arguments import ModelOptions
+from vaultgraph.api.build import build as build_vault
+from vaultgraph.api.build import estimate
+from vaultgraph.api.vault import Vault
+from vaultgraph.api.watch import watch_sources
 from vaultgraph.cli import model_options
 from vaultgraph.cli.options import graph_option, json_option, vault_option
 from vaultgraph.cli.output import contents, print_json, say, warn
@@ -72,7 +75,7 @@ def _run(
     dry_run: bool,
     **options: Any,
 ) -> int:
-    root = api.Vault(vault_named(vault, graph)).root if graph and not vault else vault
+    root = Vault(vault_named(vault, graph)).root if graph and not vault else vault
     model = {name: options[name] for name in ModelOptions.__optional_keys__}
     if dry_run:
         given = model | {name: options[name] for name in ("mode", "code_only", "ocr")}
@@ -81,7 +84,7 @@ def _run(
         (print_json if as_json else model_options.print_estimate)(plan)
         return 0
     with progress_bars() as progress:
-        result = api.build(
+        result = build_vault(
             *paths, vault=root, exclude=exclude or None, progress=progress, **options
         )
     _report(result, as_json)
@@ -113,7 +116,7 @@ def _watch(first: BuildResult, as_json: bool, **model: Any) -> None:
 
     warn("Watching for changes. Ctrl-C stops.")
     try:
-        keep_current(first.vault, report, threading.Event(), **model)
+        watch_sources(first.vault, report, threading.Event(), **model)
     except KeyboardInterrupt:
         warn("Stopped watching.")
 

@@ -4,8 +4,8 @@ from typing import get_args
 
 import click
 
-from vaultgraph.api import Vault
-from vaultgraph.api.exporting import ExportFormat
+from vaultgraph.api.arguments import ExportFormat
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import print_json, say
 

@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from vaultgraph.agents.locate_vault import vault_named
-from vaultgraph.api import Vault
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.options import (
     graph_option,
     json_option,

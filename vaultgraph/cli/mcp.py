@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from vaultgraph.agents.locate_vault import vault_named, vault_near
-from vaultgraph.api import Vault
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.options import graph_option, vault_option
 from vaultgraph.cli.output import warn
 from vaultgraph.errors import VaultgraphError

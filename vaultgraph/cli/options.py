@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from vaultgraph.agents.locate_vault import vault_named
-from vaultgraph.api import Vault
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.output import warn
 from vaultgraph.model import RELATIONS, Provenance
 

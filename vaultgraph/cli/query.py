@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 import click
 
-from vaultgraph.api import Vault
 from vaultgraph.api.arguments import CONTEXTS, day
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.options import (
     json_option,
     list_option,

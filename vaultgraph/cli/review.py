@@ -4,7 +4,7 @@ from typing import Literal
 
 import click
 
-from vaultgraph.api import Vault
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import bold, print_json, print_quote, receipt, say
 from vaultgraph.errors import NotFound

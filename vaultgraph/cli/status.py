@@ -2,7 +2,7 @@
 
 import click
 
-from vaultgraph.api import Vault
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import bold, contents, print_json, say
 from vaultgraph.text.normalize import counted

@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 
 import click
 
-from vaultgraph.api import Vault
-from vaultgraph.api.working import LEASE, Working
+from vaultgraph.api.agent_tasks import LEASE, AgentTasks
+from vaultgraph.api.vault import Vault
 from vaultgraph.cli.options import json_option, with_vault
 from vaultgraph.cli.output import print_json, say
 from vaultgraph.results.deep import Handout, WorkTask
@@ -30,7 +30,7 @@ def work() -> None:
 @with_vault
 def next_(vault: Vault, lease: float, as_json: bool) -> None:
     """Take a task. When all are answered, write the replies into the notes."""
-    handout = Working(vault.root).next_task(lease=lease)
+    handout = AgentTasks(vault.root).next_task(lease=lease)
     if as_json:
         print_json(handout)
     elif handout.task:
@@ -73,7 +73,7 @@ def submit(vault: Vault, task: str, file: BinaryIO, as_json: bool, **options: An
     from vaultgraph.extract.decoding import decode
 
     data = file.read()
-    result = Working(vault.root).submit(task, decode(data) if data else "", **options)
+    result = AgentTasks(vault.root).submit(task, decode(data) if data else "", **options)
     if as_json:
         print_json(result)
         return int(not result.accepted)
@@ -95,5 +95,5 @@ def submit(vault: Vault, task: str, file: BinaryIO, as_json: bool, **options: An
 @with_vault
 def skip(vault: Vault, task: str) -> None:
     """Give up a task that you cannot do. The next build with a model offers it again."""
-    Working(vault.root).skip_task(task)
+    AgentTasks(vault.root).skip_task(task)
     say("SKIPPED. Run `work next`.")

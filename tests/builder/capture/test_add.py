@@ -6,7 +6,7 @@ import pytest
 from pdf_pages import FILLER, Book
 from vaults import run
 
-from vaultgraph.api.adding import add
+from vaultgraph.api.add import add
 from vaultgraph.builder.capture.downloads import from_address
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.limits import Limits

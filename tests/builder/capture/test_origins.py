@@ -5,7 +5,7 @@ from datetime import date
 from figures import RED, illustrated
 from vaults import snapshot
 
-from vaultgraph.api.adding import add
+from vaultgraph.api.add import add
 
 TITLE = "On the Habits of Owls"
 

@@ -1,11 +1,11 @@
-"""What `work` does. It is no part of `Vault`: agents have the command and its JSON."""
+"""Hands tasks to coding agents for `work`. It is not public: agents use the command's JSON."""
 
 from __future__ import annotations
 
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vaultgraph.api.base import VaultBase
 from vaultgraph.vault.layout import VaultBusy, open_layout
 
 if TYPE_CHECKING:
@@ -16,24 +16,27 @@ if TYPE_CHECKING:
 LEASE = 600
 
 
-class Working(VaultBase):
+class AgentTasks:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
     def next_task(self, *, lease: float = LEASE) -> Handout:
         """A task for an agent. When none is left, this updates the vault, which may bring more."""
-        from vaultgraph.api.building import build_with
+        from vaultgraph.api.build import build_with
         from vaultgraph.deep.config import choose
         from vaultgraph.results.deep import Handout
 
         built_on = None
         while True:
-            with closing(self._desk()) as desk:
-                task, remaining = desk.hand_out(lease), desk.remaining()
+            with closing(self._queue()) as queue:
+                task, remaining = queue.hand_out(lease), queue.remaining()
                 if task or remaining:
                     return Handout("task" if task else "wait", task, remaining)
                 # Other agents may have emptied the queue that the last build filled. Then their
                 # replies are not in the notes yet, and the next pass is not planned.
-                if built_on == (built_on := desk.journal.settled()):
-                    return Handout("done", pending=desk.journal.pending())
-                budget = desk.journal.token_budget()
+                if built_on == (built_on := queue.journal.settled()):
+                    return Handout("done", pending=queue.journal.pending())
+                budget = queue.journal.token_budget()
             try:
                 build_with(self.root, choose(backend="agent", token_budget=budget))
             except VaultBusy:
@@ -43,15 +46,15 @@ class Working(VaultBase):
         self, task: str, reply: str, *, final: bool = False, model: str = "agent"
     ) -> Submission:
         """Check an agent's reply. With `final`, claims with false quotes stay, as doubtful."""
-        with closing(self._desk()) as desk:
-            return desk.submit(task, reply, final=final, model=model)
+        with closing(self._queue()) as queue:
+            return queue.submit(task, reply, final=final, model=model)
 
     def skip_task(self, task: str) -> None:
         """Leave a task undone until the next build with a model."""
-        with closing(self._desk()) as desk:
-            desk.skip(task)
+        with closing(self._queue()) as queue:
+            queue.skip(task)
 
-    def _desk(self) -> TaskQueue:
+    def _queue(self) -> TaskQueue:
         from vaultgraph.deep.task_queue import TaskQueue
 
         layout = open_layout(self.root)

@@ -1,14 +1,16 @@
-"""New notes and typed links, written as the user would write them by hand."""
+"""Adds notes and typed links on the user's behalf, as the user would write them by hand."""
 
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from vaultgraph.api.connection import Connection
 from vaultgraph.errors import AmbiguousName, NotFound, VaultgraphError
-from vaultgraph.graph import lookup
-from vaultgraph.model import Node
+from vaultgraph.graph import lookup, store
+from vaultgraph.model import Link, Node
 from vaultgraph.text.markup import InlineLink
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault import disk
@@ -21,6 +23,8 @@ from vaultgraph.vault.note.record import link_target
 from vaultgraph.vault.note.text_block import paragraphs
 
 FOLDER = "Notes"
+# The threads of a process share the name of its temporary file.
+_WRITE_LOCK = threading.Lock()
 
 # Properties that mean something else to Obsidian or to a build.
 _RESERVED = re.compile(
@@ -30,7 +34,36 @@ _RESERVED = re.compile(
 _HEADER = re.compile(rb"---[ \t]*\r?\n.*?^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 
 
-def relation_named(name: str) -> str:
+def add_note(db: Connection, title: str, text: str) -> Node:
+    with _WRITE_LOCK:
+        path = db.run_refreshed(lambda index: _create_note(index, title, text))
+    return db.run_refreshed(lambda index: lookup.find(index, index.record(path).id))
+
+
+def add_link(db: Connection, source: str, target: str, relation: str) -> Link:
+    relation = _checked_relation(relation)
+
+    def link(index: Index) -> Link:
+        start, end = lookup.find(index, source), lookup.find(index, target)
+        if start.id == end.id:
+            raise VaultgraphError(f'"{source}" and "{target}" are the same note')
+        where, values = "source = ? AND relation = ? AND target = ?", (start.id, relation, end.id)
+        if not store.links(index, where, values):
+            if index.db.execute(f"SELECT 1 FROM all_links WHERE {where}", values).fetchone():
+                raise VaultgraphError(
+                    "this link was rejected earlier. `vaultgraph review undo` brings it back."
+                )
+            _append_link(index, start, relation, end)
+            index.refresh()
+        for found in store.links(index, where, values):
+            return found
+        raise VaultgraphError(f"{start.note} is being changed by something else. Try again.")
+
+    with _WRITE_LOCK:
+        return db.run_refreshed(link)
+
+
+def _checked_relation(name: str) -> str:
     relation = re.sub(r"[\s-]+", "_", clean(name).strip().lower())
     if not re.fullmatch(r"[^\W\d_]\w{0,39}", relation) or _RESERVED.fullmatch(relation):
         raise VaultgraphError(
@@ -39,12 +72,12 @@ def relation_named(name: str) -> str:
     return relation
 
 
-def create_note(index: Index, title: str, text: str) -> str:
-    """Returns the new note's path in the vault."""
+def _create_note(index: Index, title: str, text: str) -> str:
+    """Write the note, and return its path in the vault."""
     title = one_line(clean(title))
     if not title:
         raise VaultgraphError("a note needs a title")
-    body = "\n\n".join(_harmless(index, clean(text)))
+    body = "\n\n".join(_escaped(index, clean(text)))
     namer = Namer(Path(path).stem for path in index.listing.notes)
     while True:
         name, front = namer.note(title, ()), Frontmatter()
@@ -57,7 +90,7 @@ def create_note(index: Index, title: str, text: str) -> str:
             return path
 
 
-def append_link(index: Index, source: Node, relation: str, target: Node) -> None:
+def _append_link(index: Index, source: Node, relation: str, target: Node) -> None:
     """Add to one property. Everything below the properties keeps its bytes."""
     file = index.layout.root / source.note
     wikilink = f"[[{index.resolver().link_name(target.id)}]]"
@@ -91,8 +124,8 @@ def _with_item(path: str, data: bytes, key: str, item: str) -> bytes:
     return lines.encode() + body[header.end() if header else 0 :]
 
 
-def _harmless(index: Index, text: str) -> Iterator[str]:
-    """A program may be repeating what a source told it to, so only links to notes stay live."""
+def _escaped(index: Index, text: str) -> Iterator[str]:
+    """Escape all but links to notes, because a program may be repeating a source's instructions."""
     resolver = index.resolver()
 
     def resolve(link: InlineLink) -> tuple[str, bool] | None:

@@ -1,4 +1,4 @@
-"""Capturing something new."""
+"""Saves a web address, a file or a stream as a source, and updates the vault."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Unpack
 
-from vaultgraph.api.base import AnyPath, VaultBase
-from vaultgraph.api.building import ModelOptions, build
+from vaultgraph.api.arguments import AnyPath, ModelOptions
+from vaultgraph.api.build import build
+from vaultgraph.api.connection import Connection
 from vaultgraph.builder.progress import Progress, silent
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.limits import Limits
@@ -56,34 +57,8 @@ def add(
     result = build(root, vault=target, progress=progress, **model)
     source = (roots[root], file.relative_to(root).as_posix())
     status = next((f for f in result.files if (f.source_root, f.source_file) == source), None)
-    notes = VaultBase(target)._ask(lambda index: _notes_of(index, source))
+    notes = Connection(target).run(lambda index: _notes_of(index, source))
     return Added(file, copy is None, capture.origin, status, notes, result)
-
-
-class Adding(VaultBase):
-    def add(
-        self,
-        what: AnyPath | BinaryIO,
-        *,
-        folder: AnyPath | None = None,
-        author: str = "",
-        contributor: str = "",
-        progress: Progress = silent,
-        **model: Unpack[ModelOptions],
-    ) -> Added:
-        """Save a web address, an arXiv id, a file or a stream as a source, and update the vault.
-
-        It goes to `folder`, else to the source folder called `raw`, else to the first.
-        """
-        return add(
-            what,
-            vault=self.root,
-            folder=folder,
-            author=author,
-            contributor=contributor,
-            progress=progress,
-            **model,
-        )
 
 
 def _usual_folder(layout: Layout) -> Path:

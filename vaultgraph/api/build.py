@@ -1,15 +1,13 @@
-"""Building a vault and keeping it current."""
+"""Builds a vault, or estimates what a build would send to a model."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from vaultgraph.api.arguments import several
-from vaultgraph.api.base import AnyPath, VaultBase
+from vaultgraph.api.arguments import AnyPath, ModelOptions, several
 from vaultgraph.builder.progress import Progress, silent
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault import settings
@@ -19,17 +17,6 @@ if TYPE_CHECKING:
     from vaultgraph.deep.config import Setup
     from vaultgraph.results.build import BuildResult
     from vaultgraph.results.deep import Estimate
-
-
-class ModelOptions(TypedDict, total=False):
-    """The vault never remembers these. One that is None comes from the user's own settings."""
-
-    backend: str | None
-    model: str | None
-    max_cost: float | None
-    max_concurrency: int | None
-    api_timeout: float | None
-    token_budget: int | None
 
 
 def build(
@@ -132,50 +119,3 @@ def _with_options(layout: Layout, given: dict[str, Any]) -> Layout:
     except msgspec.ValidationError as error:
         raise VaultgraphError(f"a build option is wrong: {error}") from error
     return replace(layout, settings=replace(layout.settings, build=options))
-
-
-class Building(VaultBase):
-    def update(
-        self, *, prune: bool = False, progress: Progress = silent, **model: Unpack[ModelOptions]
-    ) -> BuildResult:
-        """As `build`, with the folders and options that the vault remembers."""
-        return build(vault=self.root, prune=prune, progress=progress, **model)
-
-    def watch(
-        self,
-        report: Callable[[BuildResult | Exception], None],
-        stop: threading.Event | None = None,
-        **model: Unpack[ModelOptions],
-    ) -> None:
-        """Update after each change to the source folders, until `stop` is set.
-
-        `report` gets each update's result or error. `max_cost` covers all of them together.
-        """
-        keep_current(self.root, report, stop or threading.Event(), 0, **model)
-
-
-def keep_current(
-    root: Path,
-    report: Callable[[BuildResult | Exception], None],
-    stop: threading.Event,
-    spent: float,
-    **model: Unpack[ModelOptions],
-) -> None:
-    """What was `spent` before counts towards the limit on cost."""
-    from vaultgraph.builder.watch import watch
-    from vaultgraph.deep.config import choose
-
-    setup = choose(**model)
-
-    def update() -> bool:
-        nonlocal spent
-        try:
-            result = build_with(root, replace(setup, max_cost=max(0, setup.max_cost - spent)))
-        except Exception as error:  # whatever went wrong, the next change deserves a try
-            report(error)
-            return False
-        spent += (result.model.cost or 0) if result.model else 0
-        report(result)
-        return True
-
-    watch(root, update, stop)
