@@ -8,7 +8,7 @@ import os
 from typing import ClassVar
 
 from vaultgraph.builder.workers.pool import Pool
-from vaultgraph.builder.workers.worker import Job
+from vaultgraph.builder.workers.protocol import Job
 
 
 class WarmPool(Pool):

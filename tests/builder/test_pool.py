@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from vaultgraph.builder.workers import pool
-from vaultgraph.builder.workers.worker import Job
+from vaultgraph.builder.workers.protocol import Job
 from vaultgraph.limits import Limits
 
 
@@ -30,7 +30,7 @@ def jobs(folder, seconds):
 
 def test_a_hang_ends_at_the_time_limit(tmp_path):
     stuck, fine = (reply for _, reply in pool.run_jobs(jobs(tmp_path, 1), workers=1))
-    assert stuck.state == "failed" and "`seconds = 1`" in stuck.reason and not stuck.lasting
+    assert stuck.state == "failed" and "`seconds = 1`" in stuck.reason and not stuck.cacheable
     assert fine.state == "read"
 
 

@@ -9,7 +9,8 @@ import zlib
 import pytest
 from containers import archive_part, docx, epub, members_of, pptx, read, texts, zipped
 
-from vaultgraph.builder.workers.worker import Job, run
+from vaultgraph.builder.workers.protocol import Job
+from vaultgraph.builder.workers.worker import run
 from vaultgraph.errors import OverLimit
 from vaultgraph.limits import Limits
 

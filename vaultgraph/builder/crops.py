@@ -9,15 +9,16 @@ from contextlib import closing
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import asdict
 
 from vaultgraph.builder.notes.attachments import paths_by_name
 from vaultgraph.builder.progress import BuildLog, Progress
 from vaultgraph.builder.sources.cache import Cache
 from vaultgraph.builder.sources.inventory import Inventory, ScannedFile
 from vaultgraph.builder.workers.pool import core_count, run_jobs
-from vaultgraph.builder.workers.worker import Job
-from vaultgraph.extract.crop_request import CropRequest, drawing_reader
-from vaultgraph.facts import Facts
+from vaultgraph.builder.workers.protocol import CropJob, Job
+from vaultgraph.extract import registry
+from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.model import SourceFile
 from vaultgraph.vault import disk
 from vaultgraph.vault.crop_names import CROPS, crop_names, crop_stem, crops_among, page_of
@@ -25,7 +26,6 @@ from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import ATTACHMENTS
 
 _STAGE = "Drawing figures"
-_ILLUSTRATED = ("pdf", "picture", "zip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +51,8 @@ def draw_pictures(
             if path not in order.cuts:
                 disk.trash(layout.root, path)
         if due := [path for path in order.cuts if not (order.is_current and path in present)]:
-            reader = drawing_reader(found.reader, (order.cuts[path] for path in due))
-            job = found.job(reader, False, layout.settings.limits)
-            jobs[job] = order, due
+            fields = asdict(found.job(False, layout.settings.limits))
+            jobs[CropJob(**fields, crops=tuple(order.cuts[path] for path in due))] = order, due
         else:
             _remember(order, cache)
     if not jobs:
@@ -63,7 +62,7 @@ def draw_pictures(
         for done, (job, reply) in enumerate(replies, 1):
             order, due = jobs[job]
             if reply.state == "read":
-                pictures = msgspec.msgpack.decode(reply.payload, type=Facts).pictures
+                pictures = msgspec.msgpack.decode(reply.payload, type=list[bytes])
                 for path, picture in zip(due, pictures, strict=True):
                     if disk.read(layout.root / path) not in (None, picture):
                         disk.trash(layout.root, path)  # the user may have drawn on it
@@ -80,7 +79,7 @@ def _orders(
     files = {
         found.file: found
         for found in inventory.files
-        if found.reader in _ILLUSTRATED and found.outcome.state == "read"
+        if found.outcome.state == "read" and registry.has_crops(found.reader)
     }
     marks, prefix = cache.marks() if files else {}, index.layout.prefix
     by_name = paths_by_name(present, index.layout)

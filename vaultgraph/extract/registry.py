@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import BinaryIO
@@ -9,6 +10,7 @@ from typing import BinaryIO
 from vaultgraph.errors import Unreadable, Unsupported
 from vaultgraph.extract.code.config import is_config
 from vaultgraph.extract.code.languages import language_of
+from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Facts
 from vaultgraph.limits import Limits
@@ -34,15 +36,18 @@ class Format:
     opening: bytes = b""
     # Its `extract` takes the open file, not the bytes, which may not fit in memory.
     streamed: bool = False
+    # If its notes show pictures of it: the module that has `render_crops(data, crops, limits)`.
+    crops: str = ""
 
 
 FORMATS = {
-    "pdf": Format("pdf.reader", 1, ".pdf", rb"%PDF-\d"),
+    "pdf": Format("pdf.reader", 1, ".pdf", rb"%PDF-\d", crops="pdf.render_crops"),
     "picture": Format(
         "image.reader",
         1,
         ".png .jpg .jpeg .jfif .gif .webp .bmp .tif .tiff .heic .heif",
         rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:he[iv][cxms]|m[is]f1)",
+        crops="image.reader",
     ),
     "media": Format(
         "audio_video",
@@ -61,6 +66,7 @@ FORMATS = {
         rb"PK\x03\x04.{26}(?:\[Content_Types\]|_rels/|docProps/|word/|ppt/|xl/|mimetype)",
         opening=rb"PK\x03\x04",
         streamed=True,
+        crops="archive.images",
     ),
     "legacy": Format(
         "office.legacy", 1, ".doc .ppt .pps .xls .rtf", opening=rb"\xd0\xcf\x11\xe0|\{\\rtf"
@@ -159,12 +165,20 @@ def lack(reader: str) -> str:
     return import_module("vaultgraph.extract.speech.whisper").lack() if reader == "media" else ""
 
 
+def _format(reader: str) -> Format:
+    return FORMATS[reader.partition(":")[0]]
+
+
 def version_of(reader: str) -> int:
-    return FORMATS[reader.partition(":")[0]].version
+    return _format(reader).version
 
 
 def is_streamed(reader: str) -> bool:
-    return FORMATS[reader.partition(":")[0]].streamed
+    return _format(reader).streamed
+
+
+def has_crops(reader: str) -> bool:
+    return bool(_format(reader).crops)
 
 
 def check_size(reader: str, size: int, limits: Limits) -> None:
@@ -191,3 +205,11 @@ def read(reader: str, content: bytes | BinaryIO, ocr: bool, limits: Limits) -> F
     extractor = import_module(f"vaultgraph.extract.{row.module}")
     options = Options(ocr, dialect or row.dialect, limits)
     return with_digests(mask_facts(extractor.extract(file if row.streamed else data, options)))
+
+
+def render_crops(
+    reader: str, content: bytes | BinaryIO, crops: Sequence[CropRequest], limits: Limits
+) -> list[bytes]:
+    """Draw each crop. `content` is the open file if the format is streamed, and else its bytes."""
+    renderer = import_module(f"vaultgraph.extract.{_format(reader).crops}")
+    return list(renderer.render_crops(content, crops, limits))

@@ -108,7 +108,5 @@ class Facts:
     attachment: str = ""
     # Obsidian cannot show the bytes, so the attachment is a picture of them, with that suffix.
     converted: bool = False
-    # The answer to a request for pictures (`extract.cuts`). It is never cached.
-    pictures: tuple[bytes, ...] = ()
     bibliography: tuple[BibEntry, ...] = ()
     module: Module | None = None

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from vaultgraph.extract import registry
-from vaultgraph.extract.crop_request import CropRequest, drawing_reader
+from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.limits import Limits
 
 # A red rectangle of 96 by 64 pixels. The library that reads HEIC cannot write it.
@@ -29,8 +29,7 @@ def read(data, ocr=False):
 
 
 def shown(data, *pages):
-    reader = drawing_reader("picture", map(CropRequest, pages))
-    pictures = registry.read(reader, data, False, Limits()).pictures
+    pictures = registry.render_crops("picture", data, [*map(CropRequest, pages)], Limits())
     return [Image.open(io.BytesIO(picture)) for picture in pictures]
 
 

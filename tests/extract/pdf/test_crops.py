@@ -6,7 +6,7 @@ from pdf_pages import FILLER, Book, texts
 from PIL import Image
 
 from vaultgraph.extract import registry
-from vaultgraph.extract.crop_request import CropRequest, drawing_reader
+from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.extract.pdf.crop_areas import MOST_EQUATIONS
 from vaultgraph.limits import Limits
 
@@ -16,11 +16,9 @@ def crops(book):
 
 
 def drawn(book):
-    reader = drawing_reader(
-        "pdf", [CropRequest(int(crop.place[1:]), crop.area) for crop in crops(book)]
-    )
-    facts = registry.read(reader, book.data(), False, Limits())
-    return [Image.open(io.BytesIO(picture)) for picture in facts.pictures]
+    wanted = [CropRequest(int(crop.place[1:]), crop.area) for crop in crops(book)]
+    pictures = registry.render_crops("pdf", book.data(), wanted, Limits())
+    return [Image.open(io.BytesIO(picture)) for picture in pictures]
 
 
 def shows(image, colour, width, height):

@@ -7,7 +7,7 @@ import msgspec
 
 from vaultgraph.builder.progress import Progress
 from vaultgraph.builder.workers.pool import run_jobs
-from vaultgraph.builder.workers.worker import Job
+from vaultgraph.builder.workers.protocol import Job
 from vaultgraph.deep.journal import Journal
 from vaultgraph.deep.tasks import Task
 from vaultgraph.extract import ocr

@@ -5,29 +5,20 @@ Only the build itself writes, so a worker that outlives a killed build can do no
 
 import os
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 
 import msgspec
 
 from vaultgraph.builder.progress import BuildLog
 from vaultgraph.builder.workers.pool import Pool, core_count
-from vaultgraph.builder.workers.worker import Batch
+from vaultgraph.builder.workers.protocol import Batch
+from vaultgraph.builder.workers.render import Rendered, render_batch
 from vaultgraph.vault import disk
-from vaultgraph.vault.index.entry import IndexEntry, entry_of
 from vaultgraph.vault.index.index import Index
-from vaultgraph.vault.index.resolver import LinkResolver
-from vaultgraph.vault.layout import open_layout
-from vaultgraph.vault.merge.merge import merge
-from vaultgraph.vault.note.note import Note
-from vaultgraph.vault.note.render import RenderInput, render
 from vaultgraph.vault.templates import Templates
 
 # About a tenth of a second's work: enough to be worth a process, too little to leave one idle.
 BATCH_BYTES = 300_000
 
-Rendered = list[tuple[bytes, IndexEntry]]
-_decode_subject = msgspec.msgpack.Decoder(RenderInput).decode
 _decode_rendered = msgspec.msgpack.Decoder(Rendered).decode
 
 
@@ -69,7 +60,7 @@ class NewNotes:
         self._write(_decode_rendered(reply.payload) if reply.payload else self._render_here(batch))
 
     def _render_here(self, batch: Batch) -> Rendered:
-        return _render(batch, self._templates, self._index.layout.sources_inside())
+        return render_batch(batch, self._templates, self._index.layout.sources_inside())
 
     def _write(self, rendered: Rendered) -> None:
         root, written = str(self._index.layout.root), []
@@ -81,23 +72,3 @@ class NewNotes:
                 continue
             self._log.warn(f"{entry.path}: a note of this name appeared during the build")
         self._index.change.add(written)
-
-
-def render_batch(batch: Batch) -> bytes:
-    """A worker's part."""
-    return msgspec.msgpack.encode(_render(batch, *_surroundings(batch.vault)))
-
-
-@cache
-def _surroundings(vault: str) -> tuple[Templates, dict[str, str]]:
-    layout = open_layout(Path(vault))
-    return Templates(layout), layout.sources_inside()
-
-
-def _render(batch: Batch, templates: Templates, sources_inside: dict[str, str]) -> Rendered:
-    rendered, no_other_notes = [], LinkResolver([])
-    for path, subject in batch.notes:
-        note = Note()
-        merge(path, note, render(_decode_subject(subject), templates), no_other_notes)
-        rendered.append((note.to_bytes(), entry_of(path, note, sources_inside)))
-    return rendered

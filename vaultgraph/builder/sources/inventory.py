@@ -9,7 +9,7 @@ from vaultgraph import __version__
 from vaultgraph.builder.sources.cache import Cache, Outcome
 from vaultgraph.builder.sources.folders import not_sources
 from vaultgraph.builder.sources.scan import FileStat, Skip, scan
-from vaultgraph.builder.workers.worker import Job
+from vaultgraph.builder.workers.protocol import Job
 from vaultgraph.errors import OverLimit, Unreadable
 from vaultgraph.extract import registry
 from vaultgraph.limits import Limits
@@ -34,8 +34,8 @@ class ScannedFile:
     def cache_key(self, ocr: bool) -> str:
         return f"{self.sha256} {self.reader} {registry.version_of(self.reader)} {ocr:d}"
 
-    def job(self, reader: str, ocr: bool, limits: Limits) -> Job:
-        return Job(self.location, self.sha256, reader, ocr, limits, (self.size, self.mtime_ns))
+    def job(self, ocr: bool, limits: Limits) -> Job:
+        return Job(self.location, self.sha256, self.reader, ocr, limits, (self.size, self.mtime_ns))
 
 
 @dataclass(slots=True)

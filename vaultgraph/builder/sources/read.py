@@ -24,7 +24,7 @@ def read_files(
     # Large files go first so that the workers end together, but OCR takes the quick ones first.
     for found in sorted(files, key=lambda found: found.size, reverse=not ocr):
         copies.setdefault((found.sha256, found.reader), []).append(found)
-    jobs = [first.job(first.reader, ocr, limits) for first, *_ in copies.values()]
+    jobs = [first.job(ocr, limits) for first, *_ in copies.values()]
     if not jobs:
         return
     stage = "Reading pictures and scans" if ocr else "Reading files"
@@ -37,7 +37,7 @@ def read_files(
             key = same[0].cache_key(ocr)
             if ocr and reply.state != "read":  # what was read without OCR still stands
                 outcome, key = Outcome("read", f"OCR failed: {reply.reason}", True), same[0].key
-            elif reply.lasting:
+            elif reply.cacheable:
                 cache.store(key, outcome, reply.payload)
             for found in same:
                 found.outcome, found.key = outcome, key

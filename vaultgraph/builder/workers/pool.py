@@ -12,7 +12,7 @@ from typing import BinaryIO, Generic, TypeVar, cast
 
 import msgspec
 
-from vaultgraph.builder.workers.worker import Batch, Job, Reply, receive, send
+from vaultgraph.builder.workers.protocol import Batch, Job, Reply, receive, send
 
 # -P keeps the working folder, which may be someone's raw code, off the import path.
 _COMMAND = [sys.executable, "-P", "-m", "vaultgraph.builder.workers.worker"]
@@ -101,8 +101,8 @@ class _Worker(threading.Thread, Generic[_Task]):
             self._dismiss()
         if isinstance(task, Job) and time.monotonic() - started >= task.seconds:
             refusal = task.limits.refusal(task.time_limit, "reading it took too long")
-            return Reply("failed", refusal, lasting=False)
-        return Reply("failed", "the reader crashed or ran out of memory", lasting=False)
+            return Reply("failed", refusal, cacheable=False)
+        return Reply("failed", "the reader crashed or ran out of memory", cacheable=False)
 
     def _dismiss(self) -> None:
         process, self._process = self._process, None

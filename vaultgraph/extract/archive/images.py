@@ -1,10 +1,12 @@
 """The pictures inside a zip container. Each is a crop whose area is its member's number."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import BinaryIO
 
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.archive.zip_file import ZipArchive
+from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.extract.html.inline import BLOCK_TAGS
 from vaultgraph.extract.html.tree import PICTURE, Element
 from vaultgraph.facts import Block
@@ -65,13 +67,14 @@ def _holder(image: Element) -> Element:
     return holder
 
 
-def drawn(archive: ZipArchive, numbers: Iterable[int], limits: Limits) -> Iterator[bytes]:
+def render_crops(file: BinaryIO, crops: Sequence[CropRequest], limits: Limits) -> Iterator[bytes]:
     from vaultgraph.extract.image.pixels import for_screen
 
+    archive = ZipArchive(file, limits)
     names = list(archive.names)
-    for number in numbers:
+    for crop in crops:
         try:
-            yield for_screen(archive.read_alone(names[number]), limits)
+            yield for_screen(archive.read_alone(names[crop.area[0]]), limits)
         except Unreadable as error:  # the note embeds it already, and the others may be sound
             yield _notice(f"Not shown: {error}")
 

@@ -5,9 +5,7 @@ from importlib import import_module
 from typing import BinaryIO
 
 from vaultgraph.errors import Unreadable, Unsupported, VaultgraphError
-from vaultgraph.extract.archive.images import drawn
 from vaultgraph.extract.archive.zip_file import ZipArchive
-from vaultgraph.extract.crop_request import cuts_in
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Facts
 
@@ -35,8 +33,6 @@ def extract(file: BinaryIO, options: Options) -> Facts:
     if b"PK\x03\x04" not in head and not head.startswith(b"PK"):
         raise Unreadable("its content is not what its name says: it is no Office, EPUB or zip file")
     archive = ZipArchive(file, options.limits)
-    if cuts := cuts_in(options.dialect):
-        return Facts(pictures=tuple(drawn(archive, (cut.area[0] for cut in cuts), options.limits)))
     for sign, module, noun in _READERS:
         if any(map(re.compile(sign).fullmatch, archive.names)):
             reader = import_module(f"vaultgraph.extract.{module}")

@@ -1,26 +1,25 @@
 """A picture: its size and date, and the writing in it."""
 
+from collections.abc import Iterator, Sequence
+
 from msgspec import structs
 
 from vaultgraph.extract import ocr
-from vaultgraph.extract.crop_request import cuts_in
+from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.extract.image.layout import passages_of
 from vaultgraph.extract.image.text_and_title import blocks_of, title_of
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Block, Facts, Item, Value
+from vaultgraph.limits import Limits
 
 _NOT_IN_OBSIDIAN = (".heic", ".tiff")
 
 
 def extract(data: bytes, options: Options) -> Facts:
     from vaultgraph.extract.image.pixels import (
-        for_screen,
         load,
         opaque,  # imports Pillow
     )
-
-    if cuts := cuts_in(options.dialect):
-        return Facts(pictures=tuple(for_screen(data, options.limits, cut.page) for cut in cuts))
 
     picture = load(data, options.ocr, options.limits)
     properties: dict[str, Value] = {"width": picture.width, "height": picture.height}
@@ -42,3 +41,10 @@ def extract(data: bytes, options: Options) -> Facts:
     converted = picture.suffix in _NOT_IN_OBSIDIAN
     suffix = ".webp" if converted else picture.suffix
     return Facts((item,), wants_ocr=not options.ocr, attachment=suffix, converted=converted)
+
+
+def render_crops(data: bytes, crops: Sequence[CropRequest], limits: Limits) -> Iterator[bytes]:
+    """Convert whole pages of the picture to a format that Obsidian shows."""
+    from vaultgraph.extract.image.pixels import for_screen
+
+    return (for_screen(data, limits, crop.page) for crop in crops)

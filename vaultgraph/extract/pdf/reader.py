@@ -2,7 +2,6 @@
 
 import re
 
-from vaultgraph.extract.crop_request import cuts_in
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.pdf import front_matter
 from vaultgraph.extract.pdf.authors import find_authors, group_authors, is_address
@@ -34,10 +33,6 @@ _NO_PAPER = re.compile(
 
 
 def extract(data: bytes, options: Options) -> Facts:
-    if cuts := cuts_in(options.dialect):
-        from vaultgraph.extract.pdf.render_crops import draw_crops
-
-        return Facts(pictures=tuple(draw_crops(data, cuts)))
     pdf = read_pdf(data, options.limits, ocr=options.ocr)
     return Facts((item_of(pdf),), pdf.warnings, pdf.wants_ocr, attachment=".pdf")
 

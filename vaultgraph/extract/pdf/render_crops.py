@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.extract.pdf.open_file import DAMAGE, opened
+from vaultgraph.limits import Limits
 
 _ZOOM = 1.8  # print then comes out a little larger than a note's text
 _LONGEST_SIDE = 1600  # pixels
@@ -19,12 +20,12 @@ _PALE = 190
 _INK = [255 * (shade < 243) for shade in range(256)]
 
 
-def draw_crops(data: bytes, cuts: Sequence[CropRequest]) -> Iterator[bytes]:
+def render_crops(data: bytes, crops: Sequence[CropRequest], limits: Limits) -> Iterator[bytes]:
     with opened(data) as document:
-        for number, run in groupby(cuts, lambda cut: cut.page):
+        for number, run in groupby(crops, lambda crop: crop.page):
             try:
                 page = document[number - 1].get_displaylist(annots=False)
-                images = [_crop(page, cut.area) for cut in run]
+                images = [_crop(page, crop.area) for crop in run]
             except DAMAGE as error:
                 raise Unreadable(f"page {number} cannot be drawn") from error
             for image in images:
