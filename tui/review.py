@@ -119,7 +119,7 @@ class ReviewPane(Pane):
         if location := self.location():
             self.post_message(Open(location))
 
-    def on_written(self, written: VerdictWritten) -> None:
+    def on_verdict_written(self, written: VerdictWritten) -> None:
         self.unwritten -= 1
         if written.error:
             self._decided = [item for item in self._decided if item.key != written.item.key]
