@@ -67,10 +67,12 @@ def test_a_folder_named_build_needs_evidence(tmp_path):
 
 
 def test_litter_is_named(tmp_path):
-    litter = [".DS_Store", "._a.pdf", "Thumbs.db", "~$a.docx", "a.pdf.crdownload", "yarn.lock"]
-    tree(tmp_path, *litter, "a.min.js", "a_pb2.py", ".git/HEAD", "old/vaultgraph.toml", "old/a.md")
+    temporary = [".DS_Store", "._a.pdf", "Thumbs.db", "~$a.docx", "a.pdf.crdownload", "yarn.lock"]
+    tree(
+        tmp_path, *temporary, "a.min.js", "a_pb2.py", ".git/HEAD", "old/vaultgraph.toml", "old/a.md"
+    )
     assert read(tmp_path) == []
-    assert set(skips(tmp_path)) == {*litter, "a.min.js", "a_pb2.py", ".git/", "old/"}
+    assert set(skips(tmp_path)) == {*temporary, "a.min.js", "a_pb2.py", ".git/", "old/"}
     assert all(skip.ignored and skip.reason for skip in scan(tmp_path).skipped)
 
 

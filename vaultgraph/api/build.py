@@ -61,13 +61,13 @@ def estimate(
     **model: Unpack[ModelOptions],
 ) -> Estimate:
     """What `build` would send to a model, where, and at about what cost. Nothing is written."""
-    from vaultgraph.builder.dry_run import rehearse
+    from vaultgraph.builder.dry_run import dry_run
     from vaultgraph.builder.sources.folders import checked
     from vaultgraph.deep.config import choose
 
     layout = _layout(Path(vault or default_vault()), checked(folders))
     layout = _with_options(layout, _given(mode, code_only, ocr, exclude))
-    return rehearse(layout, choose(**model), progress)
+    return dry_run(layout, choose(**model), progress)
 
 
 def build_with(

@@ -1,4 +1,4 @@
-"""The last step of a build: drawing crops, and the pictures that Obsidian cannot show as they are.
+"""Draws the crops of figures, and converts the pictures that Obsidian cannot show as they are.
 
 The notes embed these files already. What was drawn is remembered in the cache alone: without it,
 everything is drawn again, comes out the same and is left as it is.
@@ -29,91 +29,96 @@ _STAGE = "Drawing figures"
 
 
 @dataclass(frozen=True, slots=True)
-class _Order:
-    """What is to be drawn of one file."""
+class _FileCrops:
+    """The crops that the note of one file embeds."""
 
-    found: ScannedFile
+    file: ScannedFile
     stem: str  # of its crops' names
-    cuts: dict[str, CropRequest]  # by the vault path of each picture
+    requests: dict[str, CropRequest]  # by the vault path of each picture
     is_current: bool  # those that exist were drawn from the file as it is now
 
 
-def draw_pictures(
+def draw_crops(
     index: Index, inventory: Inventory, cache: Cache, progress: Progress, log: BuildLog
 ) -> None:
     layout, present = index.layout, set(index.layout.other_files())
     crops = crops_among(sorted(present), layout.prefix)
-    jobs: dict[Job, tuple[_Order, list[str]]] = {}
-    for order in _orders(index, inventory, cache, present):
-        found = order.found
+    jobs: dict[Job, tuple[_FileCrops, list[str]]] = {}
+    for wanted in _wanted_crops(index, inventory, cache, present):
+        file = wanted.file
         # Without OCR, we know of fewer crops than the note may show.
-        for path in () if found.outcome.wants_ocr else crops.get(order.stem, ()):
-            if path not in order.cuts:
+        for path in () if file.outcome.wants_ocr else crops.get(wanted.stem, ()):
+            if path not in wanted.requests:
                 disk.trash(layout.root, path)
-        if due := [path for path in order.cuts if not (order.is_current and path in present)]:
-            fields = asdict(found.job(False, layout.settings.limits))
-            jobs[CropJob(**fields, crops=tuple(order.cuts[path] for path in due))] = order, due
+        if due := [path for path in wanted.requests if not (wanted.is_current and path in present)]:
+            fields = asdict(file.job(False, layout.settings.limits))
+            jobs[CropJob(**fields, crops=tuple(wanted.requests[path] for path in due))] = (
+                wanted,
+                due,
+            )
         else:
-            _remember(order, cache)
+            _remember(wanted, cache)
     if not jobs:
         return
     progress(_STAGE, 0, len(jobs))
     with closing(run_jobs(list(jobs), core_count())) as replies:
         for done, (job, reply) in enumerate(replies, 1):
-            order, due = jobs[job]
+            wanted, due = jobs[job]
             if reply.state == "read":
                 pictures = msgspec.msgpack.decode(reply.payload, type=list[bytes])
                 for path, picture in zip(due, pictures, strict=True):
                     if disk.read(layout.root / path) not in (None, picture):
                         disk.trash(layout.root, path)  # the user may have drawn on it
                     disk.write(layout.root / path, picture)
-                _remember(order, cache)
+                _remember(wanted, cache)
             else:
-                log.warn(f"{order.found.file.path}: its pictures are missing: {reply.reason}")
+                log.warn(f"{wanted.file.file.path}: its pictures are missing: {reply.reason}")
             progress(_STAGE, done, len(jobs))
 
 
-def _orders(
+def _wanted_crops(
     index: Index, inventory: Inventory, cache: Cache, present: set[str]
-) -> Iterator[_Order]:
+) -> Iterator[_FileCrops]:
     files = {
-        found.file: found
-        for found in inventory.files
-        if found.outcome.state == "read" and registry.has_crops(found.reader)
+        file.file: file
+        for file in inventory.files
+        if file.outcome.state == "read" and registry.has_crops(file.reader)
     }
-    marks, prefix = cache.marks() if files else {}, index.layout.prefix
-    by_name = paths_by_name(present, index.layout)
+    known, prefix = cache.fingerprints() if files else {}, index.layout.prefix
+    by_name = paths_by_name(present, prefix)
     rows = index.db.execute(
         "SELECT root, sources.path, notes.path FROM sources JOIN notes ON number = note ORDER BY 3"
     )
     for root, source, note in rows.fetchall() if files else ():
-        found = files.get(SourceFile(root, source))
-        state = index.record(note).state if found else None
-        if not (found and state):
+        file = files.get(SourceFile(root, source))
+        state = index.record(note).state if file else None
+        if not (file and state):
             continue
         if state.kind == "tweet":  # an archive has no pictures, and thousands more notes
-            del files[found.file]
+            del files[file.file]
             continue
-        if (state.sources[0].file, state.sources[0].sha256) != (found.file, found.sha256):
+        if (state.sources[0].file, state.sources[0].sha256) != (file.file, file.sha256):
             continue  # a further copy, or a note that could not be brought up to date
         stem = crop_stem(state.attachment, state.id)
-        key, *drawn = marks.get(_mark(stem), "").split("\n")
-        if key == found.key and present.issuperset(drawn):
+        key, *drawn = known.get(_fingerprint_key(stem), "").split("\n")
+        if key == file.key and present.issuperset(drawn):
             continue
-        facts, cuts = cache.facts(found.key), {}
+        facts, requests = cache.facts(file.key), {}
         if facts.converted:
             name = state.attachment
-            cuts[by_name.get(name, f"{prefix}{ATTACHMENTS}/{name}")] = CropRequest(1)
+            requests[by_name.get(name, f"{prefix}{ATTACHMENTS}/{name}")] = CropRequest(1)
         for block, name in crop_names(stem, facts.items[0].text).items():
-            cuts[by_name.get(name, f"{prefix}{CROPS}/{name}")] = CropRequest(
+            requests[by_name.get(name, f"{prefix}{CROPS}/{name}")] = CropRequest(
                 page_of(block), block.area
             )
-        yield _Order(found, stem, cuts, key == found.key)
+        yield _FileCrops(file, stem, requests, key == file.key)
 
 
-def _mark(stem: str) -> str:
+def _fingerprint_key(stem: str) -> str:
     return f"drawn {stem}"
 
 
-def _remember(order: _Order, cache: Cache) -> None:
-    cache.mark({_mark(order.stem): "\n".join([order.found.key, *order.cuts])})
+def _remember(wanted: _FileCrops, cache: Cache) -> None:
+    cache.save_fingerprints(
+        {_fingerprint_key(wanted.stem): "\n".join([wanted.file.key, *wanted.requests])}
+    )

@@ -1,22 +1,21 @@
-"""A build from start to end: scan, read, link, write; then OCR and a model, and the same again."""
+"""Runs a build. `Build` lists its stages: scan, read, link, plan, write, views, exports, crops."""
 
 import gc
 import hashlib
 import importlib
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vaultgraph import __version__
-from vaultgraph.builder.crops import draw_pictures
+from vaultgraph.builder.crops import draw_crops
 from vaultgraph.builder.progress import BuildLog, Progress
 from vaultgraph.builder.sources.cache import CACHE_SCHEMA, Cache, cache_file
-from vaultgraph.builder.sources.corpus import worth_holding
-from vaultgraph.builder.sources.inventory import PENDING, Inventory, ScannedFile, take_inventory
-from vaultgraph.builder.sources.origins import origin_stamps, with_origins
+from vaultgraph.builder.sources.inventory import PENDING, Inventory, take_inventory
+from vaultgraph.builder.sources.origins import origin_stamps
 from vaultgraph.builder.sources.read import read_files
 from vaultgraph.builder.views.sources import write_sources
 from vaultgraph.builder.views.write import write_views
@@ -36,27 +35,212 @@ from vaultgraph.vault.templates import Templates
 
 if TYPE_CHECKING:
     from vaultgraph.builder.model.results import ModelResults
+    from vaultgraph.builder.notes.plan import Plan
 
 # While OCR works through many pictures, those that are done get their notes this often.
 SECONDS_BETWEEN_PASSES = 60
 COMFORTABLE_NOTES = 10_000
 
 
+class Build:
+    def __init__(
+        self, index: Index, cache: Cache, progress: Progress, log: BuildLog, prune: bool = False
+    ) -> None:
+        self._index, self._cache, self._progress, self._log = index, cache, progress, log
+        self._layout, self._prune = index.layout, prune
+        self._templates = Templates(self._layout)
+        self._started = time.monotonic()
+        self.inventory = Inventory()
+        # Why some files still lack their OCR text, for `Sources.md`.
+        self._without_ocr = ""
+        # The hashes of the files whose cached facts the last plan used.
+        self._facts_in_use: set[str] = set()
+        # As of the last plan: an agent may send a reply at any moment.
+        self._replies = replies_kept(self._layout)
+
+    def run(self, setup: Setup | None) -> ModelReport | None:
+        self._layout.require_all_notes(self._index.listing)
+        self._remove_temporary_files()
+        self.scan_and_read()
+        self._read_with_ocr()
+        if setup and setup.backend != "none":
+            return self._read_with_model(setup)
+        self._update_if_changed(last=True)
+        return None
+
+    def scan_and_read(self) -> None:
+        self.inventory = take_inventory(self._layout, self._cache, self._index.listing.notes)
+        pending = (file for file in self.inventory.files if file.outcome == PENDING)
+        limits = self._layout.settings.limits
+        for _ in read_files(pending, self._cache, self._progress, limits, meanwhile=self._preload):
+            pass
+
+    def plan(self, *, last: bool) -> "Plan":
+        """Link all facts and plan the notes. Unless it is the `last` pass, OCR is still to come."""
+        # Imported here so that an update with nothing to do does not pay for the linker.
+        from vaultgraph.builder.notes.contents import read_vault
+        from vaultgraph.builder.notes.plan import plan_notes
+        from vaultgraph.builder.sources.corpus import load_corpus
+        from vaultgraph.link.steps import link
+
+        self._progress("Linking", 0, 1)
+        self._replies = replies_kept(self._layout)
+        vault = read_vault(self._index)
+        corpus = load_corpus(
+            self._layout, self.inventory, vault.records.values(), self._cache, last, self._prune
+        )
+        graph = link(corpus.sources, vault.corrected_titles(), vault.settings.build.mode == "deep")
+        corpus.release_modules(graph.drafts)
+        plan = plan_notes(graph, corpus, vault)
+        self._progress("Linking", 1, 1)
+        self._facts_in_use = {source.sha256 for source in corpus.sources}
+        return plan
+
+    def _update(self, *, last: bool, for_model: bool = False) -> "ModelResults | None":
+        """Bring the whole vault up to date with what has been read so far."""
+        plan = self.plan(last=last)
+        self._write_notes(plan)
+        # A vault that is in use already is not shown a half-way state in its views.
+        views_are_due = last or views.view_id("Home") not in plan.resolver.refs
+        model = plan.model if for_model else None
+        del plan  # it holds the whole graph, and the views need as much memory again
+        if last:
+            self._forget_unused_folders()
+        if views_are_due:
+            self._write_views()
+            write_exports(self._index)
+        if last:
+            draw_crops(self._index, self.inventory, self._cache, self._progress, self._log)
+            self._finish()
+        return model
+
+    def _update_if_changed(self, *, last: bool) -> None:
+        if time.monotonic() - self._started > 2:  # otherwise it was refreshed just now
+            self._index.refresh()
+        if not self._is_current("all"):
+            self._update(last=last)
+
+    def _read_with_ocr(self) -> None:
+        """Read pictures, scans and recordings. It is slow, so the vault is updated as it goes."""
+        wanted = (file for file in self.inventory.files if file.outcome.wants_ocr)
+        if not (files := [file for file in wanted if not registry.lack(file.reader)]):
+            return
+        if not self._layout.settings.build.ocr:
+            self._without_ocr = "OCR is off"
+            return
+        if not ocr.available():
+            self._without_ocr = "no OCR engine is installed"
+            return
+        self._without_ocr, started = "waiting for OCR", time.monotonic()
+        self._update_if_changed(last=False)
+        # Writing never takes more than a tenth of the time.
+        pause = max(SECONDS_BETWEEN_PASSES, 10 * (time.monotonic() - started))
+        due = time.monotonic() + pause
+        limits = self._layout.settings.limits
+        with closing(read_files(files, self._cache, self._progress, limits, ocr=True)) as reading:
+            for _ in reading:
+                if time.monotonic() > due:
+                    self._update_if_changed(last=False)
+                    due = time.monotonic() + pause
+        self._without_ocr = ""
+
+    def _read_with_model(self, setup: Setup) -> ModelReport:
+        self._index.refresh()
+        if self._is_current("model"):
+            return ModelReport(setup.backend, setup.model)
+        from vaultgraph.builder.model.run import run_model_pass
+
+        def update() -> "ModelResults":
+            self._index.refresh()
+            model = self._update(last=True, for_model=True)
+            assert model is not None
+            return model
+
+        report = run_model_pass(self._index, setup, update, self._progress)
+        if not (report.pending or report.tasks or self._log.warnings):
+            self._cache.save_fingerprints({"model": self._fingerprint()})
+        return report
+
+    def _remove_temporary_files(self) -> None:
+        for path in self._index.listing.temporary:
+            with suppress(OSError):
+                (self._layout.root / path).unlink()
+
+    def _preload(self) -> None:
+        """Load what planning will need, while a worker reads the new file."""
+        importlib.import_module("vaultgraph.builder.notes.write")
+        self._index.resolver()
+        read = (file for file in self.inventory.files if file.outcome.state == "read")
+        self._cache.load_ahead(file.key for file in read if not file.outcome.wants_ocr)
+
+    def _write_notes(self, plan: "Plan") -> None:
+        from vaultgraph.builder.notes.write import write_notes
+
+        # Saved until Home shows them, in case this build does not get that far.
+        self._log.arrivals |= {*self._cache.arrivals(), *plan.new_paths}
+        self._cache.save_arrivals(self._log.arrivals)
+        known = self._cache.fingerprints()
+        written = write_notes(plan, self._index, self._templates, known, self._progress, self._log)
+        self._cache.save_fingerprints(written)
+        for warning in plan.warnings:
+            self._log.warn(warning)
+
+    def _write_views(self) -> None:
+        write_sources(self._index, self.inventory, self._without_ocr, self._templates, self._log)
+        write_views(self._index, self._templates, self._log)
+        self._cache.save_arrivals(())
+
+    def _forget_unused_folders(self) -> None:
+        """Drop from the settings each missing folder that no note comes from any more."""
+        if not (missing := self.inventory.missing_folders):
+            return
+        in_use = {root for (root,) in self._index.db.execute("SELECT DISTINCT root FROM sources")}
+        if unused := set(missing) - in_use:
+            missing[:] = [name for name in missing if name in in_use]
+            known = self._layout.settings
+            kept = tuple(source for source in known.sources if source.name not in unused)
+            settings.save(self._layout.home / settings.FILE_NAME, replace(known, sources=kept))
+
+    def _finish(self) -> None:
+        files = self.inventory.files
+        hashes = self._facts_in_use | {file.sha256 for file in files}
+        self._cache.keep_only(hashes, {file.location for file in files})
+        if not self._log.warnings:  # or the next run would not repeat them
+            self._index.listing.others = self._layout.other_files()
+            self._cache.save_fingerprints({"all": self._fingerprint()})
+
+    def _is_current(self, work: str) -> bool:
+        return not self._prune and self._cache.fingerprints().get(work) == self._fingerprint()
+
+    def _fingerprint(self) -> str:
+        """Hash all that an update depends on. While that stays the same, there is nothing to do."""
+        listing, inventory = self._index.listing, self.inventory
+        state = (
+            (__version__, render.VERSION, self._templates.fingerprint, self._layout),
+            [(file.location, file.key, file.outcome) for file in inventory.files],
+            (inventory.skipped, inventory.missing_folders, self._replies),
+            origin_stamps(self._layout),
+            (sorted(listing.notes.items()), sorted(listing.others)),
+            disk.current_stamp(self._layout.home / "graph.json"),
+        )
+        return hashlib.sha256(repr(state).encode("utf-8", "replace")).hexdigest()
+
+
 def run_build(
     layout: Layout, progress: Progress, *, prune: bool = False, setup: Setup | None = None
 ) -> BuildResult:
-    """Call it holding the vault's lock, with its settings saved."""
+    """Run a build, and start again if the index or cache is damaged. Hold the vault's lock."""
     started, log = time.monotonic(), BuildLog()
     # The index comes first: it is the cheaper to make again, and an error may not name its file.
     suspects = {index_file(layout): schema.SCHEMA, cache_file(layout): CACHE_SCHEMA}
     while True:
         try:
             with (
-                _lazy_collector(),
+                _rare_garbage_collection(),
                 closing(Cache(layout)) as cache,
                 closing(Index.for_writing(layout)) as index,
             ):
-                report = _Build(index, cache, progress, log, prune).run(setup)
+                report = Build(index, cache, progress, log, prune).run(setup)
                 return _result(index, log, time.monotonic() - started, report)
         except database.FAILURES as error:
             for file, tables in suspects.items():
@@ -68,160 +252,6 @@ def run_build(
             del suspects[file]
             database.discard(file)
             layout.make_private()
-
-
-class _Build:
-    def __init__(self, index: Index, cache: Cache, progress: Progress, log: BuildLog, prune: bool):
-        self._index, self._cache, self._progress, self._log = index, cache, progress, log
-        self._layout, self._prune = index.layout, prune
-        self._templates = Templates(self._layout)
-        self._inventory, self._started = Inventory(), time.monotonic()
-        # As of the last pass: an agent may send a reply at any moment.
-        self._replies = replies_kept(self._layout)
-
-    def run(self, setup: Setup | None) -> ModelReport | None:
-        self._layout.require_all_notes(self._index.listing)
-        for path in self._index.listing.litter:
-            with suppress(OSError):
-                (self._layout.root / path).unlink()
-        self._inventory = take_inventory(self._layout, self._cache, self._index.listing.notes)
-        files = self._inventory.files
-        pending = (found for found in files if found.outcome == PENDING)
-        limits = self._layout.settings.limits
-        for _ in read_files(pending, self._cache, self._progress, limits, meanwhile=self._prepare):
-            pass
-        scans = [f for f in files if f.outcome.wants_ocr and not registry.lack(f.reader)]
-        without_ocr = ""
-        if scans and not self._layout.settings.build.ocr:
-            without_ocr = "OCR is off"
-        elif scans and not ocr.available():
-            without_ocr = "no OCR engine is installed"
-        elif scans:
-            self._read_scans(scans)
-        if setup and setup.backend != "none":
-            return self._consult(setup, without_ocr)
-        self._write_pass(without_ocr, last=True)
-        return None
-
-    def _prepare(self) -> None:
-        """Load what linking will need, while a worker reads the new file."""
-        importlib.import_module("vaultgraph.builder.notes.write")
-        self._index.resolver()
-        read = (found for found in self._inventory.files if found.outcome.state == "read")
-        self._cache.load_ahead(found.key for found in read if not found.outcome.wants_ocr)
-
-    def _consult(self, setup: Setup, without_ocr: str) -> ModelReport:
-        self._index.refresh()
-        if not self._prune and self._cache.marks().get("model") == self._fingerprint():
-            return ModelReport(setup.backend, setup.model)
-        from vaultgraph.builder.model.run import run_model_pass
-
-        def write() -> "ModelResults":
-            self._index.refresh()
-            kept: list[ModelResults] = []
-            self._write(without_ocr, last=True, remember=kept.append)
-            return kept[0]
-
-        report = run_model_pass(self._index, setup, write, self._progress)
-        if not (report.pending or report.tasks or self._log.warnings):
-            self._cache.mark({"model": self._fingerprint()})
-        return report
-
-    def _read_scans(self, scans: list[ScannedFile]) -> None:
-        started = time.monotonic()
-        self._write_pass("waiting for OCR", last=False)
-        # Writing never takes more than a tenth of the time.
-        pause = max(SECONDS_BETWEEN_PASSES, 10 * (time.monotonic() - started))
-        due = time.monotonic() + pause
-        limits = self._layout.settings.limits
-        with closing(read_files(scans, self._cache, self._progress, limits, ocr=True)) as reading:
-            for _ in reading:
-                if time.monotonic() > due:
-                    self._write_pass("waiting for OCR", last=False)
-                    due = time.monotonic() + pause
-
-    def _write_pass(self, without_ocr: str, *, last: bool) -> None:
-        if time.monotonic() - self._started > 2:  # otherwise it was refreshed just now
-            self._index.refresh()
-        if self._prune or self._cache.marks().get("all") != self._fingerprint():
-            self._write(without_ocr, last=last)
-
-    def _write(
-        self,
-        without_ocr: str,
-        *,
-        last: bool,
-        remember: Callable[["ModelResults"], None] | None = None,
-    ) -> None:
-        # Imported here so that an update with nothing to do does not pay for the linker.
-        from vaultgraph.builder.notes.write import Sync
-        from vaultgraph.builder.sources.corpus import gather
-        from vaultgraph.builder.sources.tweet_filter import wanted_tweets
-
-        index, marks = self._index, self._cache.marks()
-        self._replies = replies_kept(self._layout)
-        resolver = index.resolver()
-        records = {r.id: r for r in index.records() if r.path not in resolver.copies}
-        noted = worth_holding(records.values(), self._inventory) if last else records.values()
-        corpus = gather(self._inventory, noted, self._cache, last_pass=last, prune=self._prune)
-        hashes = {source.sha256 for source in corpus.sources}
-        corpus.sources = wanted_tweets(corpus.sources, self._layout.settings.tweets)
-        corpus.sources = with_origins(corpus.sources, self._layout)
-        self._progress("Linking", 0, 1)
-        sync = Sync(index, resolver, records, corpus, self._templates, self._log)
-        self._progress("Linking", 1, 1)
-        # Remembered until Home shows them, in case this build does not get that far.
-        self._log.arrivals |= {*marks.get("arrivals", "").splitlines(), *sync.new_paths()}
-        self._cache.mark({"arrivals": "\n".join(self._log.arrivals)})
-        self._cache.mark(sync.write(marks, self._progress))
-        for warning in corpus.warnings:
-            self._log.warn(warning)
-        if remember:  # it holds the whole graph, so only a model pass keeps it
-            remember(sync.memory)
-        if last and self._inventory.missing_folders:
-            self._forget_unused_folders()
-        # A vault that is in use already is not shown a half-way state in its overview.
-        if last or views.view_id("Home") not in resolver.refs:
-            del sync, corpus, records
-            self._write_overview(without_ocr)
-        if last:
-            draw_pictures(index, self._inventory, self._cache, self._progress, self._log)
-            self._finish(hashes)
-
-    def _write_overview(self, without_ocr: str) -> None:
-        write_sources(self._index, self._inventory, without_ocr, self._templates, self._log)
-        write_views(self._index, self._templates, self._log)
-        self._cache.mark({"arrivals": ""})
-        write_exports(self._index)
-
-    def _forget_unused_folders(self) -> None:
-        """A missing folder that no note comes from any more has moved, or was pruned."""
-        in_use = {root for (root,) in self._index.db.execute("SELECT DISTINCT root FROM sources")}
-        missing, known = self._inventory.missing_folders, self._layout.settings
-        if unused := set(missing) - in_use:
-            missing[:] = [name for name in missing if name in in_use]
-            kept = tuple(source for source in known.sources if source.name not in unused)
-            settings.save(self._layout.home / settings.FILE_NAME, replace(known, sources=kept))
-
-    def _finish(self, hashes: set[str]) -> None:
-        files = self._inventory.files
-        self._cache.keep_only(hashes | {f.sha256 for f in files}, {f.location for f in files})
-        if not self._log.warnings:  # or the next run would not repeat them
-            self._index.listing.others = self._layout.other_files()
-            self._cache.mark({"all": self._fingerprint()})
-
-    def _fingerprint(self) -> str:
-        """Of all that a pass depends on: while it stays the same, there is nothing to do."""
-        listing, inventory = self._index.listing, self._inventory
-        state = (
-            (__version__, render.VERSION, self._templates.fingerprint, self._layout),
-            [(found.location, found.key, found.outcome) for found in inventory.files],
-            (inventory.skipped, inventory.missing_folders, self._replies),
-            origin_stamps(self._layout),
-            (sorted(listing.notes.items()), sorted(listing.others)),
-            disk.current_stamp(self._layout.home / "graph.json"),
-        )
-        return hashlib.sha256(repr(state).encode("utf-8", "replace")).hexdigest()
 
 
 def _result(index: Index, log: BuildLog, seconds: float, report: ModelReport | None) -> BuildResult:
@@ -243,7 +273,7 @@ def _result(index: Index, log: BuildLog, seconds: float, report: ModelReport | N
 
 
 @contextmanager
-def _lazy_collector() -> Iterator[None]:
+def _rare_garbage_collection() -> Iterator[None]:
     """A build makes millions of objects and few cycles, so frequent collections are wasted."""
     thresholds = gc.get_threshold()
     gc.set_threshold(2_000_000, 50, 100)
@@ -254,6 +284,7 @@ def _lazy_collector() -> Iterator[None]:
 
 
 def size_warnings(index: Index, kinds: dict[str, int]) -> list[str]:
+    """Warn of a vault that has more notes than Obsidian handles well."""
     notes = sum(kinds.values())
     if notes <= COMFORTABLE_NOTES:
         return []

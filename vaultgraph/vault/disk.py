@@ -26,7 +26,7 @@ class Listing:
 
     notes: dict[str, str] = field(default_factory=dict)  # each with its stamp
     others: list[str] = field(default_factory=list)
-    litter: list[str] = field(default_factory=list)  # what a killed writer left behind
+    temporary: list[str] = field(default_factory=list)  # what a killed writer left behind
     # Where there may be notes that cannot be looked at just now, each with the cause.
     unreachable: list[tuple[str, str]] = field(default_factory=list)
 
@@ -48,7 +48,7 @@ def list_vault(
             name, path = entry.name, folder + entry.name
             if name[0] == "." or not (name.isascii() or _is_unicode(name)):
                 if name.startswith(_TEMPORARY):
-                    listing.litter.append(path)
+                    listing.temporary.append(path)
                 elif name.endswith(".md.icloud") and not is_source:
                     note = folder + name[1:].removesuffix(".icloud")
                     listing.unreachable.append((note, "it is in iCloud, and not on this disk"))

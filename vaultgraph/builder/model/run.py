@@ -1,4 +1,4 @@
-"""The model pass: read each source, then work across its parts and across the sources."""
+"""Runs the model pass: reads each source, sums up the long ones, then compares the sources."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -21,22 +21,22 @@ from vaultgraph.vault.index.index import Index
 
 
 def run_model_pass(
-    index: Index, setup: Setup, write: Callable[[], ModelResults], progress: Progress
+    index: Index, setup: Setup, update: Callable[[], ModelResults], progress: Progress
 ) -> ModelReport:
-    """`write` brings the notes up to date, with every reply so far. It runs first and last."""
+    """`update` brings the notes up to date, with every reply so far. It runs first and last."""
     stages = {
         "Reading with a model": _reading,
         "Summing up long sources": _summing,  # before comparisons, which show the summaries
         "Reading across sources": _across,
     }
-    replies, memory = replies_kept(index.layout), write()
+    replies, results = replies_kept(index.layout), update()
     limits, withheld, waiting = index.layout.settings.limits, [], 0
     with (
         closing(Journal(index.layout)) as journal,
-        closing(Runner(setup, journal, ConceptNames(memory.concept_names()))) as runner,
+        closing(Runner(setup, journal, ConceptNames(results.concept_names()))) as runner,
     ):
         for number, (stage, planner) in enumerate(stages.items(), 1):
-            plan = planner(memory.setting(setup.token_budget), memory, index)
+            plan = planner(results.planning_context(setup.token_budget), results, index)
             journal.keep(plan.free)
             tasks, refused = screen(plan.tasks, journal, limits, progress)
             withheld += refused
@@ -46,29 +46,29 @@ def run_model_pass(
                     runner.run(tasks, partial(progress, stage))
             # A finished stage offers nothing, or it would take back the tasks of the next.
             elif number == len(stages) or journal.awaits(tasks):
-                journal.offer(tasks, memory.concept_names(), setup.token_budget)
+                journal.offer(tasks, results.concept_names(), setup.token_budget)
                 # Counted once, and before the write: agents go on answering meanwhile, and a
                 # later count of none would pass for a finished pass.
                 waiting = len(journal.listed("open"))
             if journal.latest() != replies:
-                replies, memory = journal.latest(), write()
+                replies, results = journal.latest(), update()
             if waiting or runner.report.stopped:
                 break
         journal.leave([*withheld, *runner.report.pending], waiting)
         return replace(runner.report, tasks=waiting, pending=journal.pending())
 
 
-def _reading(setting: PlanningContext, memory: ModelResults, index: Index) -> TaskPlan:
-    return plan_reading(setting)
+def _reading(context: PlanningContext, results: ModelResults, index: Index) -> TaskPlan:
+    return plan_reading(context)
 
 
-def _summing(setting: PlanningContext, memory: ModelResults, index: Index) -> TaskPlan:
-    return plan_summaries(setting)
+def _summing(context: PlanningContext, results: ModelResults, index: Index) -> TaskPlan:
+    return plan_summaries(context)
 
 
-def _across(setting: PlanningContext, memory: ModelResults, index: Index) -> TaskPlan:
+def _across(context: PlanningContext, results: ModelResults, index: Index) -> TaskPlan:
     if index.layout.settings.build.mode != "deep":
         return TaskPlan()
-    plan = plan_pairs(setting, index)
-    plan.tasks += plan_syntheses(setting, memory.shared.values())
+    plan = plan_pairs(context, index)
+    plan.tasks += plan_syntheses(context, results.concepts.values())
     return plan

@@ -1,11 +1,14 @@
-"""Giving each draft its id and its note, minding what the user has merged and deleted."""
+"""Gives each draft an id and a path, and respects what the user has merged and deleted."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import PurePosixPath
 
+from msgspec import structs
+
+from vaultgraph.builder.notes.contents import VaultContents
 from vaultgraph.builder.notes.identity import first_id, free_id, match
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS
@@ -16,7 +19,7 @@ from vaultgraph.vault.names import Namer, name_key, portable
 from vaultgraph.vault.note.record import Record
 from vaultgraph.vault.views import Deleted
 
-# Who gets a title that several want.
+# When several new notes have one title, the first of these kinds gets it as its bare name.
 _PRECEDENCE = ("paper", "reference", "person", "concept", "document", "media", "image", "tweet")
 _KIND_WORDS = {"document": "notes", "image": "picture"}
 
@@ -32,10 +35,9 @@ class Assignment:
     deleted: list[Deleted] = field(default_factory=list)
 
 
-def assign_notes(
-    drafts: Drafts, records: Mapping[str, Record], resolver: LinkResolver, deleted: list[Deleted]
-) -> Assignment:
-    cast, matched = Assignment(), match(drafts, records)
+def assign_notes(drafts: Drafts, vault: VaultContents) -> Assignment:
+    records, resolver = vault.records, vault.resolver
+    assignment, matched = Assignment(), match(drafts, records)
     claimed = {
         (ref.kind, fold(alias)): resolver.merged.get(ref.id, ref.id)
         for ref in sorted(resolver.refs.values(), key=lambda ref: ref.id, reverse=True)
@@ -50,9 +52,9 @@ def assign_notes(
     }
     # An author's id may date from a shorter spelling of the name than today's.
     dead_names = {fold(k.name): id for id, k in dead.items() if k.relation == "authored_by"}
-    cast.deleted = [note for note in deleted if note.id not in records]
-    listed = {note.id for note in cast.deleted}
-    listed_names = {(note.kind, fold(note.title)) for note in cast.deleted}
+    assignment.deleted = [note for note in vault.deleted if note.id not in records]
+    listed = {note.id for note in assignment.deleted}
+    listed_names = {(note.kind, fold(note.title)) for note in assignment.deleted}
 
     merged = {}
     for key, draft in drafts.items():
@@ -62,40 +64,46 @@ def assign_notes(
             names = [fold(name) for name in (item.title, *item.aliases)]
             into = resolver.merged.get(own) if id else claimed.get((item.kind, names[0]))
             if into:
-                merged[key], cast.own_ids[key] = into, own
+                merged[key], assignment.own_ids[key] = into, own
                 continue
             if id is None:
                 if own in listed or any((item.kind, name) in listed_names for name in names):
                     continue
                 spelt = filter(None, map(dead_names.get, names)) if item.kind == "person" else ()
                 if was := own if own in dead else next(iter(spelt), None):
-                    cast.deleted.append(Deleted(item.kind, item.title, was))
+                    assignment.deleted.append(Deleted(item.kind, item.title, was))
                     continue
-        id = id or free_id(draft, lambda id: id in records or id in cast.drafts)
-        cast.ids[key], cast.drafts[id] = id, draft
+        id = id or free_id(draft, lambda id: id in records or id in assignment.drafts)
+        assignment.ids[key], assignment.drafts[id] = id, draft
     for key, into in merged.items():
-        cast.ids[key] = into
-        if into not in cast.drafts:
-            cast.drafts[into] = _under_own_name(drafts[key], records[into])
+        assignment.ids[key] = into
+        if into not in assignment.drafts:
+            assignment.drafts[into] = _under_own_name(drafts[key], records[into])
     arrived = {fold(draft.item.title) for draft in drafts.values() if draft.item.kind == "paper"}
-    cast.deleted = sorted(
-        note for note in cast.deleted if note.kind != "reference" or fold(note.title) not in arrived
+    assignment.deleted = sorted(
+        note
+        for note in assignment.deleted
+        if note.kind != "reference" or fold(note.title) not in arrived
     )
-    return cast
+    return assignment
 
 
-def place_new_notes(cast: Assignment, resolver: LinkResolver, namer: Namer, prefix: str) -> None:
-    """Add a card for each draft that has no note yet."""
-    new = [(id, draft) for id, draft in cast.drafts.items() if id not in resolver.refs]
+def place_notes(assignment: Assignment, vault: VaultContents, namer: Namer) -> LinkResolver:
+    """Return a resolver that also knows the paths of the new notes, and of those that move."""
+    resolver = vault.resolver.copy()
+    for id, draft in assignment.drafts.items():
+        if (ref := resolver.refs.get(id)) and ref.kind != draft.item.kind:
+            resolver.refs[id] = _with_kind(ref, draft.item.kind, vault)
+    new = [(id, draft) for id, draft in assignment.drafts.items() if id not in resolver.refs]
     new.sort(key=lambda pair: _precedence(pair[1]))
     if not new:
-        return
+        return resolver
     symbols = Counter(name_key(d.item.title) for _, d in new if d.item.kind in CODE_KINDS)
     spellings = {name_key(path): path for path in _folders(resolver)}
 
     @cache
     def folder_for(kind: str, source_folder: str) -> str:
-        folder = prefix + FOLDERS[kind]
+        folder = vault.prefix + FOLDERS[kind]
         for part in PurePosixPath(source_folder).parts[:3]:
             # Folders that differ only in case are one folder on most disks.
             folder = f"{folder}/{portable(part, 30)}"
@@ -104,16 +112,24 @@ def place_new_notes(cast: Assignment, resolver: LinkResolver, namer: Namer, pref
 
     for id, draft in new:
         item = draft.item
-        # Of several `main`s, none is the main one.
+        # Symbols that share a name, such as `main`, all get a qualifier.
         bare = item.kind not in CODE_KINDS or symbols[name_key(item.title)] == 1
         name = namer.note(item.title, _qualifiers(draft), bare=bare)
         above = draft.sources[0].file.path.rpartition("/")[0] if item.kind in CODE_KINDS else ""
         folder = folder_for(item.kind, above)
         resolver.add(NoteRef(f"{folder}/{name}.md", id, item.kind, item.title, (name,)))
+    return resolver
+
+
+def _with_kind(ref: NoteRef, kind: str, vault: VaultContents) -> NoteRef:
+    """A reference may become a paper. Its note changes folder, unless the user has moved it."""
+    was, due = (f"{vault.prefix}{FOLDERS.get(it)}/{ref.name}.md" for it in (ref.kind, kind))
+    moves = ref.path == was and due not in vault.listing.notes
+    return structs.replace(ref, path=due if moves else ref.path, kind=kind)
 
 
 def _under_own_name(draft: Draft, record: Record) -> Draft:
-    """A note that lives on only through one merged into it keeps its own title and key."""
+    """Keep the title and key of a note whose only draft is one that was merged into it."""
     if record.state is None:
         return draft
     title = str(record.state.properties.get("title", record.title))

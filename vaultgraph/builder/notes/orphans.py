@@ -1,14 +1,13 @@
-"""Notes that nothing generates any more: which go to the trash, and which stay as orphans."""
+"""Decides whether a note that nothing generates any more is trashed, or kept as an orphan."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from vaultgraph.builder.notes.assign import Assignment
-from vaultgraph.vault.index.index import Index
+from vaultgraph.builder.notes.attachments import AttachmentPlanner
+from vaultgraph.builder.notes.contents import VaultContents
 from vaultgraph.vault.index.resolver import LinkResolver
 from vaultgraph.vault.layout import FOLDERS
 from vaultgraph.vault.merge.link_edits import link_edits_of
@@ -16,72 +15,66 @@ from vaultgraph.vault.note.record import ORPHANED, VIEW_KINDS, Record
 from vaultgraph.vault.note.state import State, StoredLink
 
 
-@dataclass(slots=True)
-class Leftovers:
-    records: dict[str, Record]
+@dataclass(frozen=True, slots=True)
+class Sourceless:
+    """The ids of the generated notes that have no draft in this build."""
+
+    ids: frozenset[str]
+    # Those that never had a file: people, concepts, references and packages.
+    shared: frozenset[str]
     # The user edited these or linked to them.
-    orphans: set[str] = field(default_factory=set)
-    # Damaged notes, and shared notes that a note which was not rewritten still links to.
-    spared: set[str] = field(default_factory=set)
+    orphans: frozenset[str]
+    # Damaged notes, and shared notes that a kept link still points to.
+    spared: frozenset[str]
 
-    def is_shared(self, id: str) -> bool:
-        record = self.records.get(id)
-        return record is not None and record.state is not None and not record.state.sources
+    def sparing(self, links: Iterable[Iterable[StoredLink]]) -> "Sourceless":
+        """The same, but the shared notes that `links` point to stay, and are not orphans."""
+        linked = self.shared and self.shared & {link.target for some in links for link in some}
+        return replace(self, orphans=self.orphans - linked, spared=self.spared | linked)
 
-    def spare_linked(self, lists: Iterable[Iterable[StoredLink]]) -> None:
-        if self.records:
-            linked = {k.target for links in lists for k in links if self.is_shared(k.target)}
-            self.spared |= linked
-            self.orphans -= linked
-
-    def kept(self) -> set[str]:
+    def kept(self) -> frozenset[str]:
         return self.orphans | self.spared
 
-    def to_remove(self) -> set[str]:
-        return self.records.keys() - self.kept()
+    def to_remove(self) -> frozenset[str]:
+        return self.ids - self.kept()
 
 
-def leftovers(
-    index: Index, records: Mapping[str, Record], cast: Assignment, resolver: LinkResolver
-) -> Leftovers:
-    found = Leftovers(
-        {
-            id: record
-            for id, record in records.items()
-            if record.state and record.kind in FOLDERS.keys() - VIEW_KINDS and id not in cast.drafts
-        }
-    )
-    if not found.records:
-        return found
-    linked = {via for (via,) in index.db.execute("SELECT via FROM links WHERE origin = 'user'")}
-    for view in (record for record in records.values() if record.kind in VIEW_KINDS):
-        linked |= {resolver.resolve(k.target, view.path) for k in view.written if not k.in_block}
-    linked |= {resolver.resolve(path, "") for path in _on_canvases(index)}
-    for id, record in found.records.items():
-        if record.problem:
-            found.spared.add(id)
-        elif id in linked or _was_touched(record, resolver, index.layout.prefix):
-            found.orphans.add(id)
-    found.spare_linked(record.links for record in records.values() if record.problem)
-    return found
+def find_sourceless(
+    vault: VaultContents,
+    assignment: Assignment,
+    resolver: LinkResolver,
+    attachments: AttachmentPlanner,
+) -> Sourceless:
+    records, kinds = vault.records.values(), FOLDERS.keys() - VIEW_KINDS
+    found = [
+        it for it in records if it.state and it.kind in kinds and it.id not in assignment.drafts
+    ]
+    linked = vault.linked_by_user | {
+        resolver.resolve(link.target, view.path)
+        for view in records
+        if view.kind in VIEW_KINDS
+        for link in view.written
+        if not link.in_block
+    }
+
+    def is_wanted(record: Record) -> bool:
+        is_changed = _was_changed(record, resolver, vault.prefix)
+        return record.id in linked or is_changed or attachments.is_marked_up(record.id)
+
+    return Sourceless(
+        ids=frozenset(it.id for it in found),
+        shared=frozenset(it.id for it in found if it.state and not it.state.sources),
+        orphans=frozenset(it.id for it in found if not it.problem and is_wanted(it)),
+        spared=frozenset(it.id for it in found if it.problem),
+    ).sparing(record.links for record in records if record.problem)
 
 
 def as_orphan(state: State) -> State:
     tags = tuple(dict.fromkeys([*state.properties.get("tags", ()), "vg/orphaned"]))
-    return replace(state, properties={**state.properties, "tags": tags, ORPHANED: "true"})
+    return structs.replace(state, properties={**state.properties, "tags": tags, ORPHANED: "true"})
 
 
-def _on_canvases(index: Index) -> Iterator[str]:
-    """The files on the user's own canvases."""
-    ours = f"{index.layout.prefix}Views/"
-    for path in index.listing.others:
-        if path.endswith(".canvas") and not path.startswith(ours):
-            with suppress(OSError, ValueError, TypeError, KeyError):
-                refs = json.loads((index.layout.root / path).read_bytes())["nodes"]
-                yield from (str(ref["file"]) for ref in refs if "file" in ref)
-
-
-def _was_touched(record: Record, resolver: LinkResolver, prefix: str) -> bool:
+def _was_changed(record: Record, resolver: LinkResolver, prefix: str) -> bool:
     assert record.state is not None
     edits = link_edits_of(record, resolver)
     moved = not record.path.startswith(f"{prefix}{FOLDERS[record.kind]}/")

@@ -1,4 +1,4 @@
-"""What a build remembers to save the next one work. Losing it costs only time."""
+"""Caches the facts of files, and fingerprints of finished work. Losing it costs only time."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from vaultgraph.facts import Facts
+from vaultgraph.vault import disk
 from vaultgraph.vault.index import database
 from vaultgraph.vault.layout import Layout
 
@@ -35,6 +36,7 @@ def cache_file(layout: Layout) -> Path:
 class Cache:
     def __init__(self, layout: Layout) -> None:
         self._db = database.connect(cache_file(layout), CACHE_SCHEMA, _VERSION, patience=60)
+        self._arrivals = layout.private / "arrivals"
         self._loaded: dict[str, Facts] = {}
 
     def close(self) -> None:
@@ -70,12 +72,19 @@ class Cache:
         )
         self._many("DELETE FROM files WHERE path = ?", ((p,) for p in self.files().keys() - paths))
 
-    def marks(self) -> dict[str, str]:
-        """Fingerprints of work that is done, by what it was done for."""
+    def fingerprints(self) -> dict[str, str]:
+        """A fingerprint of the inputs of each finished piece of work, such as a note."""
         return dict(self._db.execute("SELECT * FROM marks"))
 
-    def mark(self, marks: dict[str, str]) -> None:
-        self._many("REPLACE INTO marks VALUES (?, ?)", marks.items())
+    def save_fingerprints(self, fingerprints: dict[str, str]) -> None:
+        self._many("REPLACE INTO marks VALUES (?, ?)", fingerprints.items())
+
+    def arrivals(self) -> list[str]:
+        """The paths of the new notes that Home has not shown yet."""
+        return (disk.read(self._arrivals) or b"").decode(errors="replace").splitlines()
+
+    def save_arrivals(self, paths: Iterable[str]) -> None:
+        disk.write(self._arrivals, "\n".join(sorted(paths)).encode())
 
     def _many(self, statement: str, rows: Iterable[tuple[str, ...]]) -> None:
         if listed := list(rows):

@@ -1,16 +1,23 @@
-"""Notes whose source could not be read this time. They stay as they are, and stay link targets."""
+"""Loads the linker's input: the facts of every source file.
+
+A file that could not be read this time is replaced by its last facts, or by an outline from its
+note. That way its note stays as it is, and no link to it is withdrawn.
+"""
 
 import gc
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import cast
 
 from vaultgraph.builder.sources.cache import Cache
 from vaultgraph.builder.sources.inventory import CODE_ONLY, Inventory, ScannedFile
+from vaultgraph.builder.sources.origins import with_origins
+from vaultgraph.builder.sources.tweet_filter import wanted_tweets
 from vaultgraph.facts import Author, Facts, Item, Value
 from vaultgraph.link.drafts import Drafts, Source
 from vaultgraph.model import Kind, SourceFile
+from vaultgraph.vault.layout import Layout
 from vaultgraph.vault.note.record import Record
 from vaultgraph.vault.note.state import State, StoredSource
 
@@ -21,8 +28,6 @@ MANY_FILES = 20
 
 @dataclass(slots=True)
 class Corpus:
-    """What the linker gets."""
-
     sources: list[Source] = field(default_factory=list)
     # Those of `sources` that stand in for a file that was not read.
     held: set[SourceFile] = field(default_factory=set)
@@ -43,14 +48,24 @@ class Corpus:
             gc.collect()  # the resolver's scopes refer to each other
 
 
-def gather(
-    inventory: Inventory, records: Iterable[Record], cache: Cache, *, last_pass: bool, prune: bool
+def load_corpus(
+    layout: Layout,
+    inventory: Inventory,
+    records: Iterable[Record],
+    cache: Cache,
+    last_pass: bool,
+    prune: bool,
 ) -> Corpus:
+    # Without OCR, a note is left as it is to keep its OCR text. One that never had any is updated.
+    not_scanned = {it.sha256 for it in inventory.files if it.outcome.wants_ocr and last_pass}
     noted: dict[StoredSource, list[State]] = {}
     for record in records:
-        if record.state and not record.orphaned:
-            for source in record.state.sources:
-                noted.setdefault(source, []).append(record.state)
+        state = record.state
+        if not (state and state.sources) or record.orphaned:
+            continue
+        if not (state.unscanned and state.sources[0].sha256 in not_scanned):
+            for source in state.sources:
+                noted.setdefault(source, []).append(state)
     corpus = Corpus()
     noted_hashes = {source.sha256 for source in noted}
     unread = []
@@ -60,7 +75,7 @@ def gather(
         elif found.outcome.state != "skipped" or found.outcome == CODE_ONLY:
             unread.append(found)
 
-    corpus.held = _out_of_reach(inventory, noted, corpus.warnings, prune)
+    corpus.held = _unreachable_files(inventory, noted, corpus.warnings, prune)
     corpus.held |= {found.file for found in unread}
     present = {found.file for found in inventory.files}
     unread_hashes = {found.sha256 for found in unread}
@@ -75,20 +90,22 @@ def gather(
             if facts is None or facts.wants_ocr:
                 facts, corpus.partial = Facts(tuple(map(_outline, noted[source]))), True
             corpus.sources.append(Source(source.file, source.sha256, facts))
+    corpus.sources = with_origins(wanted_tweets(corpus.sources, layout.settings.tweets), layout)
     return corpus
 
 
 def _is_usable(found: ScannedFile, noted_hashes: set[str], last_pass: bool) -> bool:
     if found.outcome.state != "read":
         return False
-    # A note is named once, so it waits for OCR; and a run without OCR takes no text from one.
+    # Hold back a picture's note until OCR has run, because its file name comes from its text. If
+    # OCR is off, write the note anyway, unless that would remove the text of an earlier run.
     return not found.outcome.wants_ocr or (last_pass and found.sha256 not in noted_hashes)
 
 
-def _out_of_reach(
+def _unreachable_files(
     inventory: Inventory, noted: Iterable[StoredSource], warnings: list[str], prune: bool
 ) -> set[SourceFile]:
-    """Files that the scan did not find, and that we do not take for deleted."""
+    """The files that the scan did not find, but that were probably not deleted."""
     known = {source.file: source.sha256 for source in noted}
     present = {found.file for found in inventory.files}
     moved = {found.sha256 for found in inventory.files if known.get(found.file) != found.sha256}
@@ -124,7 +141,7 @@ def _out_of_reach(
 
 
 def _outline(state: State) -> Item:
-    """As much of an item as its note tells: enough to link to it."""
+    """Rebuild as much of an item from its note as is needed to link to it."""
     values = state.properties
     properties: dict[str, Value] = {key: values[key] for key in ("date", "url") if key in values}
     if str(values.get("year", "")).isdecimal():
@@ -144,12 +161,3 @@ def _outline(state: State) -> Item:
 def _author(shown: str) -> Author:
     name, _, handle = shown.partition("@")
     return Author(name.removesuffix(" ("), handle.removesuffix(")"))
-
-
-def worth_holding(records: Iterable[Record], inventory: Inventory) -> Iterator[Record]:
-    """A run without OCR leaves a note as it is, so as to keep its text. These have none to lose."""
-    waiting = {found.sha256 for found in inventory.files if found.outcome.wants_ocr}
-    for record in records:
-        state = record.state
-        if not (state and state.unscanned and state.sources and state.sources[0].sha256 in waiting):
-            yield record
