@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from vaultgraph.vault.index.resolver import LinkResolver
+from vaultgraph.vault.merge.blocks import Action, BlockVersions, choose_action
 from vaultgraph.vault.merge.link_edits import LinkEdits, link_edits_of
-from vaultgraph.vault.merge.saved_edits import is_retargeted, keep_edits, names_others
+from vaultgraph.vault.merge.saved_edits import is_retargeted, names_other_notes, save_edits
 from vaultgraph.vault.note.frontmatter import Frontmatter, Property
 from vaultgraph.vault.note.link_list import HEADING, in_order, render_links, with_evidence
 from vaultgraph.vault.note.note import PROSE, STATE, Note, Section
@@ -51,42 +52,8 @@ def merge(path: str, note: Note, generated: Generated, resolver: LinkResolver) -
     properties = _merge_properties(note.front, old.properties if old else {}, new.properties)
     links = _merge_links(note.front, in_order(new.links), edits, resolver)
 
-    hashes = {}
-    blocks = generated.blocks
-    # A paper whose file is gone may live on as a reference, which has no text.
-    for name in old.blocks.keys() - blocks.keys() if old else ():
-        if record and record.edited:
-            blocks = {**blocks, name: None}
-        else:
-            _remove_block(note, name)
     shown = [link for link in links if link.status != "rejected"]
-    for name, text in blocks.items():
-        if text is None:
-            assert old is not None
-            hashes[name] = old.blocks[name]
-            continue
-        if name == "links":
-            parts = (text.strip("\n"), render_links(shown, new.attachment, new.markup).strip("\n"))
-            text = "\n\n".join(filter(None, parts)) + "\n"
-        hashes[name] = block_hash(text)
-        block = note.block(name) or _insert_block(note, name)
-        at_risk = block.text not in ("", text) or generated.read_from_note
-        if (
-            record
-            and old
-            and at_risk
-            and (note.is_edited(block) or is_retargeted(block, record, resolver))
-        ):
-            unchanged = hashes[name] == old.blocks.get(name)
-            if unchanged and name != "text":
-                unchanged = not names_others(block, text, record, resolver)
-            if unchanged and (name != "links" or _receipts_stand(old, block.text, shown)):
-                continue
-            keep_edits(note, block, text, record, resolver)
-            if generated.read_from_note:  # under the old hash it still counts as edited
-                block.text, hashes[name] = text, old.blocks[name]
-                continue
-        block.text = block.merged = text
+    hashes = _merge_blocks(note, record, generated, shown, resolver)
 
     folder, _, title = path[:-3].rpartition("/")
     note.state = replace(
@@ -102,6 +69,77 @@ def merge(path: str, note: Note, generated: Generated, resolver: LinkResolver) -
     )
     if note.block(STATE) is None:
         note.sections.append(Section(STATE))
+
+
+def _merge_blocks(
+    note: Note,
+    record: Record | None,
+    generated: Generated,
+    links: list[StoredLink],
+    resolver: LinkResolver,
+) -> dict[str, str]:
+    """Apply `choose_action` to each block, and return the hashes that are the next base."""
+    base = note.state.blocks if note.state else {}
+    hashes = {}
+    for name in {**generated.blocks, **base}:
+        block, text = note.block(name) or _insert_block(note, name), generated.blocks.get(name)
+        if name == "links" and text is not None:
+            listed = render_links(links, generated.state.attachment, generated.state.markup)
+            text = "\n\n".join(filter(None, (text.strip("\n"), listed.strip("\n")))) + "\n"
+        is_dropped = name not in generated.blocks
+        # Parsing the links is slow, and tells nothing about a block that is to stay the same.
+        differs = is_dropped or (
+            text is not None and (text != block.text or generated.read_from_note)
+        )
+        compared = record if differs else None
+        versions = BlockVersions(
+            base.get(name),
+            block.text,
+            text,
+            is_dropped=is_dropped,
+            note_is_edited=bool(record and record.edited),
+            is_retargeted=bool(compared and is_retargeted(block, compared, resolver)),
+            links_differ=bool(
+                compared and text and _links_differ(note, block, text, links, compared, resolver)
+            ),
+            read_from_note=generated.read_from_note,
+        )
+        match choose_action(versions):
+            case Action.KEEP:
+                hashes[name] = base[name]
+            case Action.REMOVE:
+                _remove_block(note, name)
+            case Action.REPLACE:
+                assert text is not None
+                block.text = block.merged = text
+                hashes[name] = block_hash(text)
+            case Action.SAVE_AND_REPLACE:
+                assert text is not None and record is not None
+                save_edits(note, block, text, record, resolver)
+                block.text = text
+                # Under the old hash, what the user typed in the new text still counts as theirs.
+                hashes[name] = base[name] if generated.read_from_note else block_hash(text)
+    return hashes
+
+
+def _links_differ(
+    note: Note,
+    block: Section,
+    new: str,
+    links: list[StoredLink],
+    record: Record,
+    resolver: LinkResolver,
+) -> bool:
+    """Whether `new` names other notes than the block does, or gives a link other evidence."""
+    if block.name == "text" or note.state is None:
+        return False
+    if names_other_notes(block, new, record, resolver):
+        return True
+    if block.name != "links":
+        return False
+    read = with_evidence(note.state, block.text, edited=True)
+    found = {(link.rejection, link.name, link.place, link.quote) for link in read}
+    return any((link.rejection, link.name, link.place, link.quote) not in found for link in links)
 
 
 def _merge_properties(
@@ -170,13 +208,6 @@ def _merge_links(
     if tuple(edits.rejections) != front.items(REJECTED):
         front.set(REJECTED, tuple(edits.rejections))
     return settled
-
-
-def _receipts_stand(state: State, block: str, links: list[StoredLink]) -> bool:
-    """Whether an edited block still gives each link's name, place and quote."""
-    read = with_evidence(state, block, edited=True)
-    found = {(link.rejection, link.name, link.place, link.quote) for link in read}
-    return all((link.rejection, link.name, link.place, link.quote) in found for link in links)
 
 
 def _insert_block(note: Note, name: str) -> Section:

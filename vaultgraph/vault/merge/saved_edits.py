@@ -43,7 +43,7 @@ def is_retargeted(block: Section, record: Record, resolver: LinkResolver) -> boo
     return any(resolver.resolve(name, record.path) not in known for name in targets)
 
 
-def names_others(block: Section, new: str, record: Record, resolver: LinkResolver) -> bool:
+def names_other_notes(block: Section, new: str, record: Record, resolver: LinkResolver) -> bool:
     """Whether `new` names a note in place of one that the block names. Their hashes may agree."""
     held, due = (
         {
@@ -56,7 +56,7 @@ def names_others(block: Section, new: str, record: Record, resolver: LinkResolve
     return bool(held - due and due - held)
 
 
-def keep_edits(
+def save_edits(
     note: Note, block: Section, new: str, record: Record, resolver: LinkResolver
 ) -> None:
     """Save, below the block, every part of the user's version that the new text lacks."""
