@@ -1,4 +1,4 @@
-"""Edits, source changes, builds and cache losses in any order."""
+"""An update gives what a fresh build gives, plus the user's edits, after any series of changes."""
 
 import re
 import shutil
@@ -6,38 +6,51 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import raw_folder
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 from vaults import Site, snapshot
 
-TREES = ("Ash", "Birch", "Cedar", "Elm", "Fir")
-PEOPLE = ("Carl Linnaeus", "Joseph Banks", "Agnes Arber")
-trees, people = st.sampled_from(TREES), st.sampled_from(PEOPLE)
-contents = st.tuples(st.frozensets(trees, max_size=3), people)
+from vaultgraph.vault.note.note import parse_note
+
 picks = st.integers(0, 50)
 
 
-def source(title, content):
-    targets, author = content
-    links = "\n\n".join(f"It grows by [[{target}]]." for target in sorted(targets))
-    return f"---\ntitle: {title}\nauthor: {author}\n---\n\nA tree.\n\n{links}\n"
+def topics_of(site):
+    return {frozenset(node.label for node in topic.members) for topic in site.vault.topics()}
+
+
+def blocks_of(site):
+    """The generated text of each node's note, by its label."""
+    found = {}
+    for node in site.graph()["nodes"]:
+        note = parse_note((site.root / node["note"]).read_bytes())
+        text = "".join(section.text for section in note.sections)
+        found[node["label"]] = text.replace(site.raw.as_uri(), "")
+    return found
 
 
 @cache
 def fresh_build(files):
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder))
-        site.build(dict(files), cluster=False, viz=False)
-        return set(site.labels()), site.links()
+        site.build(dict(files), viz=False)
+        return {
+            "labels": site.labels(),
+            "links": site.links(),
+            "topics": topics_of(site),
+            "blocks": blocks_of(site),
+        }
 
 
-class YearsOfUse(RuleBasedStateMachine):
+class SourcesChange(RuleBasedStateMachine):
+    """Notes, papers, code and tweets arrive, change, move and go, and nobody edits the vault."""
+
     def __init__(self):
         super().__init__()
         self.site = Site(Path(tempfile.mkdtemp()))
-        self.typed, self.own_links, self.rejected, self.deleted = [], set(), set(), set()
-        self.merged, self.renames, self.last_paths = {}, 0, {}
+        self.last_paths = {}
 
     def teardown(self):
         try:
@@ -47,10 +60,66 @@ class YearsOfUse(RuleBasedStateMachine):
             shutil.rmtree(self.site.folder)
 
     def files(self):
-        paths = sorted(self.site.raw.rglob("*.md"))
-        return tuple(
-            (path.relative_to(self.site.raw).as_posix(), path.read_text()) for path in paths
-        )
+        paths = sorted(path for path in self.site.raw.rglob("*") if path.is_file())
+        return tuple((it.relative_to(self.site.raw).as_posix(), it.read_bytes()) for it in paths)
+
+    @initialize(files=raw_folder.folders)
+    def start(self, files):
+        self.site.build(files)
+
+    @rule(file=raw_folder.files)
+    def write_source(self, file):
+        name, content = file
+        # With another path and other bytes, it would not be taken for an orphan's source.
+        last = self.last_paths.get(name, self.site.raw / name)
+        for path in list(self.site.raw.rglob(name)) or [last]:
+            path.write_bytes(content)
+
+    @rule(name=raw_folder.names, folder=st.sampled_from(["", "wood", "park"]), keep=st.booleans())
+    def move_or_copy_source(self, name, folder, keep):
+        target = self.site.raw / folder / name
+        for path in sorted(self.site.raw.rglob(name))[: not target.exists()]:
+            target.parent.mkdir(exist_ok=True)
+            # A copy of a module is a second module, and nodes are told apart by their labels here.
+            (shutil.copy if keep and path.suffix != ".py" else shutil.move)(path, target)
+
+    @rule(name=raw_folder.names)
+    def delete_source(self, name):
+        for path in list(self.site.raw.rglob(name)):
+            path.unlink()
+
+    @rule()
+    def lose_cache(self):
+        shutil.rmtree(self.site.root / ".vaultgraph", ignore_errors=True)
+
+    @rule()
+    def update(self):
+        site = self.site
+        assert site.build().warnings == ()
+        sources = (node["source_file"] for node in site.graph()["nodes"] if node["source_file"])
+        self.last_paths = {Path(source).name: site.raw / source for source in sources}
+        self.compare(fresh_build(self.files()))
+        assert site.vault.check() == ()
+
+        before = snapshot(site.root)
+        (site.root / ".vaultgraph/cache.sqlite").unlink()
+        site.build()
+        assert snapshot(site.root) == before
+
+    def compare(self, fresh):
+        assert self.site.labels() == fresh["labels"]
+        assert self.site.links() == fresh["links"]
+        assert topics_of(self.site) == fresh["topics"]
+        assert blocks_of(self.site) == fresh["blocks"]
+
+
+class UserEdits(SourcesChange):
+    """The same, while a person works in the vault."""
+
+    def __init__(self):
+        super().__init__()
+        self.typed, self.own_links, self.rejected, self.deleted = [], set(), set(), set()
+        self.merged, self.renames = {}, 0
 
     def pick(self, number, kind="document"):
         labels = self.site.labels(kind)
@@ -60,32 +129,9 @@ class YearsOfUse(RuleBasedStateMachine):
         self.typed.append(f"typed{len(self.typed)}x")
         return self.typed[-1]
 
-    @initialize(first=st.tuples(contents, contents, contents, contents))
-    def start(self, first):
-        self.site.build({f"{t}.md": source(t, c) for t, c in zip(TREES, first, strict=False)})
-
-    @rule(title=trees, content=contents)
-    def write_source(self, title, content):
-        # With another path and other bytes, it would not be taken for an orphan's source.
-        last = self.last_paths.get(title, self.site.raw / f"{title}.md")
-        for path in list(self.site.raw.rglob(f"{title}.md")) or [last]:
-            path.write_text(source(title, content))
-
-    @rule(title=trees, folder=st.sampled_from(["", "wood", "park"]), keep=st.booleans())
-    def move_or_copy_source(self, title, folder, keep):
-        target = self.site.raw / folder / f"{title}.md"
-        for path in sorted(self.site.raw.rglob(f"{title}.md"))[: not target.exists()]:
-            target.parent.mkdir(exist_ok=True)
-            (shutil.copy if keep else shutil.move)(path, target)
-
-    @rule(title=trees)
-    def delete_source(self, title):
-        for path in list(self.site.raw.rglob(f"{title}.md")):
-            path.unlink()
-
     @rule(
         number=picks,
-        kind=st.sampled_from(["document", "person"]),
+        kind=st.sampled_from(["document", "person", "paper", "function", "tweet"]),
         where=st.sampled_from(["prose", "property", "tag", "head", "links", "text"]),
     )
     def type_text(self, number, kind, where):
@@ -96,7 +142,7 @@ class YearsOfUse(RuleBasedStateMachine):
                 "tag": ('  - "vg/', "  - {}\n"),
                 "head": ("## ", "{}\n"),
                 "links": ("<!-- vg:end links", "{}\n"),
-                "text": ("<!-- vg:end " + ("text" if kind == "document" else "links"), "{}\n"),
+                "text": ("<!-- vg:end " + ("links" if kind == "person" else "text"), "{}\n"),
             }[where]
             if marker in self.site.read(label):
                 self.site.edit(label, marker, typed.format(self.word()) + marker)
@@ -157,15 +203,18 @@ class YearsOfUse(RuleBasedStateMachine):
             self.update()
 
     @precondition(lambda self: not self.merged)
-    @rule(a=picks, other=people)
+    @rule(a=picks, other=st.sampled_from(raw_folder.PEOPLE))
     def merge_people(self, a, other):
         if (label := self.pick(a, "person")) and label != other:
             self.site.edit(label, "vg_kind:", f"aliases: [{other}]\nvg_kind:")
             self.merged[other] = label
 
-    @rule()
-    def lose_cache(self):
-        shutil.rmtree(self.site.root / ".vaultgraph", ignore_errors=True)
+    @rule(number=picks)
+    def type_in_topic(self, number):
+        if topics := self.site.vault.topics():
+            path = self.site.root / topics[number % len(topics)].note
+            text = path.read_text("utf-8")
+            path.write_text(text.replace("<!-- vg:state", f"{self.word()}\n<!-- vg:state"), "utf-8")
 
     @rule(name=st.sampled_from(["conflict copy", "broken YAML", "unplugged disk"]), number=picks)
     def pass_through_trouble(self, name, number):
@@ -186,20 +235,15 @@ class YearsOfUse(RuleBasedStateMachine):
         file.unlink()
         path.write_bytes(sound)
 
-    @rule()
-    def update(self):
+    def compare(self, fresh):
         site = self.site
-        assert site.build().warnings == ()
-        sourced = (node for node in site.graph()["nodes"] if node["source_file"])
-        self.last_paths = {node["label"]: site.raw / node["source_file"] for node in sourced}
-        before = snapshot(site.root)
-        text = b"".join(data for path, (data, _) in before.items() if path.endswith(".md")).decode()
+        text = "".join(path.read_text("utf-8") for path in site.root.glob("[!.]*/**/*.md"))
+        text += "".join(path.read_text("utf-8") for path in site.root.glob("*.md"))
         assert [word for word in self.typed if word not in text] == []
         assert all(site.vault.search(word) for word in self.typed[-2:] if word)
 
-        labels, links = fresh_build(self.files())
-        labels = {self.merged.get(label, label) for label in labels} - self.deleted
-        links = {(a, relation, self.merged.get(b, b)) for a, relation, b in links}
+        labels = {self.merged.get(label, label) for label in fresh["labels"]} - self.deleted
+        links = {(a, relation, self.merged.get(b, b)) for a, relation, b in fresh["links"]}
         expected = {link for link in links - self.rejected if link[2] not in self.deleted}
         orphans = {node["label"] for node in site.graph()["nodes"] if node["orphaned"]}
         assert set(site.labels()) - orphans == labels
@@ -209,14 +253,20 @@ class YearsOfUse(RuleBasedStateMachine):
             if k[0] not in orphans or k[3] == "user" or k[:3] in self.own_links
         }
         assert found == expected | self.own_links
-        assert site.vault.check() == ()
+        assert topics_of(site) == self.topics_from_the_notes_alone()
 
-        (site.root / ".vaultgraph/cache.sqlite").unlink()
-        site.build()
-        assert snapshot(site.root) == before
+    def topics_from_the_notes_alone(self):
+        """The user's links count towards topics, so a fresh build's are no guide."""
+        with tempfile.TemporaryDirectory() as folder:
+            other = Site(Path(folder))
+            shutil.copytree(
+                self.site.root, other.root, ignore=shutil.ignore_patterns(".*", "Topics")
+            )
+            other.vault.cluster(viz=False)
+            return topics_of(other)
 
 
-YearsOfUse.TestCase.settings = settings(
-    max_examples=12, stateful_step_count=22, phases=[Phase.generate]
-)
-TestYearsOfUse = YearsOfUse.TestCase
+_SETTINGS = settings(phases=[Phase.generate])
+SourcesChange.TestCase.settings = settings(_SETTINGS, max_examples=8, stateful_step_count=16)
+UserEdits.TestCase.settings = settings(_SETTINGS, max_examples=12, stateful_step_count=22)
+TestSourcesChange, TestUserEdits = SourcesChange.TestCase, UserEdits.TestCase
