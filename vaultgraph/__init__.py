@@ -80,7 +80,7 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> object:
-    # Lazy, so that worker processes and `--version` do not load the facade.
+    # Lazy, so that worker processes and `--version` do not load the API.
     for home in _HOMES if name in __all__ else ():
         if hasattr(module := import_module(f"vaultgraph.{home}"), name):
             return getattr(module, name)

@@ -1,1 +1,1 @@
-"""From source folders to notes: scan, cache, workers and the pipeline."""
+"""Builds a vault from source folders. `pipeline.py` lists the stages."""

@@ -1,4 +1,4 @@
-"""How a build tells what it is doing and what it did."""
+"""Defines how a build reports its progress, its changes and its warnings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,12 +9,12 @@ Progress = Callable[[str, int, int], None]
 
 
 def silent(stage: str, done: int, total: int) -> None:
-    """The progress callback of those who do not watch."""
+    """Report nothing. This is the default progress callback."""
 
 
 @dataclass(slots=True)
 class BuildLog:
-    """The paths of the notes that a build has changed, and what it has to say."""
+    """The paths of the notes that a build has changed, and its warnings."""
 
     created: set[str] = field(default_factory=set)
     updated: set[str] = field(default_factory=set)

@@ -1,4 +1,4 @@
-"""Keeping a vault current while its source folders change."""
+"""Watches the source folders, and updates the vault after each change."""
 
 import os
 import threading
@@ -17,7 +17,7 @@ _NEVER_READ = frozenset({".git", ".obsidian", "node_modules", "__pycache__", ".v
 
 
 def watch(root: Path, update: Callable[[], bool], stop: threading.Event) -> None:
-    """Call `update` at the start and after each change. If it returns False, again soon."""
+    """Call `update` at the start and after each change, and retry soon if it returns False."""
     while not stop.is_set():
         try:
             _follow(root, update, stop)
@@ -28,7 +28,7 @@ def watch(root: Path, update: Callable[[], bool], stop: threading.Event) -> None
 
 
 def _follow(root: Path, update: Callable[[], bool], stop: threading.Event) -> None:
-    """Watch until the source folders themselves change."""
+    """Watch for changed files until a source folder is added, removed or replaced."""
     import watchfiles
 
     layout = open_layout(root)

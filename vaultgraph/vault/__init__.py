@@ -1,1 +1,1 @@
-"""The vault on disk: note format, names, merge, atomic writes and the index."""
+"""Stores the graph on disk: the note format, the merge with the user's edits, and the index."""

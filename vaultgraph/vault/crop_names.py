@@ -1,4 +1,4 @@
-"""The names of a file's crops. They follow from its note's state, so no note has to store them."""
+"""Names the crops of a file. The names follow from its note's state, so none has to be stored."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The vault's files: listing them, and writes that are whole or do not happen."""
+"""Lists a vault's files, and writes them atomically."""
 
 import hashlib
 import os
@@ -26,8 +26,8 @@ class Listing:
 
     notes: dict[str, str] = field(default_factory=dict)  # each with its stamp
     others: list[str] = field(default_factory=list)
-    temporary: list[str] = field(default_factory=list)  # what a killed writer left behind
-    # Where there may be notes that cannot be looked at just now, each with the cause.
+    temporary: list[str] = field(default_factory=list)  # left by a writer that was killed
+    # Files and folders that may hold notes and cannot be read just now, each with the cause.
     unreachable: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -39,7 +39,7 @@ def stamp(stat: os.stat_result) -> str:
 def list_vault(
     root: Path, source_folders: frozenset[str] = frozenset(), *, stamped: bool = True
 ) -> Listing:
-    """Markdown files under `source_folders` are sources, unless we wrote them."""
+    """List the visible files. Markdown in `source_folders` is no note, unless we wrote it."""
     listing = Listing()
     pending = [("", False)]
 
@@ -157,7 +157,7 @@ def trash(root: Path, path: str) -> None:
 
 @contextmanager
 def _entries(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
-    """Where the system can, by an open handle: then it need not walk the path for each file."""
+    """Scan a folder, by an open handle if possible, which saves a path lookup for each file."""
     handle = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else folder
     try:
         with os.scandir(handle) as entries:

@@ -1,4 +1,4 @@
-"""Where a vault is, and where things go in it."""
+"""Finds a vault, and says where each kind of file goes in it."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -70,7 +70,7 @@ class Layout:
         }
 
     def other_files(self) -> list[str]:
-        """The files that are not notes. Quicker than `listing`."""
+        """List the files that are not notes. It is quicker than `listing`."""
         return self.listing(stamped=False).others
 
     def listing(self, *, stamped: bool = True) -> disk.Listing:
@@ -78,7 +78,7 @@ class Layout:
         return disk.list_vault(self.root, inside, stamped=stamped)
 
     def require_all_notes(self, listing: disk.Listing) -> None:
-        """A build would take a note that it cannot see for deleted, and write another."""
+        """Fail if a note cannot be read: a build would take it for deleted, and write another."""
         ours = tuple(f"{self.prefix}{name}/" for name in OUTPUT)
         for path, cause in sorted(listing.unreachable):
             if f"{path}/".startswith(ours):
@@ -92,7 +92,7 @@ class Layout:
 
     @contextmanager
     def locked(self, patience: float = 5) -> Iterator[None]:
-        """Be the one writer. The system frees the lock when its process ends, however it ends."""
+        """Hold the vault's write lock. The system frees it however the process ends."""
         import filelock
 
         self.make_private()
@@ -132,11 +132,11 @@ def open_layout(folder: Path) -> Layout:
 
 
 def plan_layout(folder: Path, sources: Iterable[Path]) -> Layout:
-    """The vault in `folder`, or the one to create there. Nothing is written."""
+    """Return the vault in `folder`, or the one to create there. Nothing is written."""
     root = folder.expanduser().resolve()
     if root.exists() and not root.is_dir():
         raise VaultgraphError(f"{folder} is a file, so it cannot be the vault")
-    return _existing(root) or Layout(root, Settings(nested=_is_lived_in(root, list(sources))))
+    return _existing(root) or Layout(root, Settings(nested=_has_user_files(root, list(sources))))
 
 
 def _settings_file(folder: Path) -> Path | None:
@@ -154,8 +154,8 @@ def _existing(folder: Path) -> Layout | None:
     return Layout(file.parent.parent if found.nested else file.parent, found)
 
 
-def _is_lived_in(root: Path, sources: list[Path]) -> bool:
-    """Whether our files would mix with someone's own here."""
+def _has_user_files(root: Path, sources: list[Path]) -> bool:
+    """Whether the folder has notes or files of the user's that ours would mix with."""
     if not root.is_dir():
         return False
     if root in sources:

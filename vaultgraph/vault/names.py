@@ -1,4 +1,4 @@
-"""Ids, and file names that work on every system and in a wikilink."""
+"""Makes ids, and file names that work on every system and in a wikilink."""
 
 import hashlib
 import re
@@ -29,7 +29,7 @@ def digest(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that some file system or Obsidian takes for the same."""
+    """Return a key that is equal for names that a file system or Obsidian treats as the same."""
     if name.isascii():
         return name.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
@@ -54,7 +54,7 @@ class Namer:
         self._taken = {name_key(name) for name in taken}
 
     def note(self, title: str, qualifiers: Iterable[str], *, bare: bool = True) -> str:
-        """The title, or else the title with the first of `qualifiers` that tells it apart."""
+        """Return the title, with the first qualifier that makes it unique if it is taken."""
         endings = (f" ({portable(word, 48)})" for word in qualifiers if word)
         return self._first_free(title, chain([""] if bare else [], endings), "")
 

@@ -1,4 +1,4 @@
-"""`vaultgraph.toml`: the format version, the source folders and the remembered options."""
+"""Reads and writes `vaultgraph.toml`: the format version, the source folders and the options."""
 
 import codecs
 import re
@@ -31,7 +31,7 @@ class SourceFolder:
 
 @dataclass(frozen=True, slots=True)
 class BuildOptions:
-    """What `update` takes over from the last build."""
+    """The options of the last build, which `update` uses again."""
 
     mode: Literal["quick", "deep"] = "quick"
     code_only: bool = False
@@ -45,7 +45,7 @@ class BuildOptions:
     neo4j: bool = False
 
     def with_changes(self, given: dict[str, Any]) -> "BuildOptions":
-        """Options that are None in `given` stay as they are."""
+        """Return these options with the values in `given` that are not None."""
         return replace(self, **{name: value for name, value in given.items() if value is not None})
 
 
@@ -150,7 +150,7 @@ def _update(document: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
 
 
 def _refuse_unknown(table: dict[str, Any], known: dict[str, Any]) -> None:
-    """A misspelt setting would otherwise be ignored in silence."""
+    """Fail on an unknown key, since a misspelt setting would otherwise be ignored in silence."""
     for key, value in table.items():
         if key not in known:
             raise ValueError(

@@ -1,4 +1,4 @@
-"""The templates for the top of each note, the views and the Bases. A vault may bring its own."""
+"""Renders the templates of notes, views and Bases. A vault may override them with its own."""
 
 from functools import lru_cache
 from importlib.resources import files
@@ -30,7 +30,7 @@ class Templates:
         self._environment: Environment | None = None
 
     def render(self, name: str, /, **values: object) -> str:
-        """`values` are Markdown already. A kind with no template of its own gets `default`."""
+        """Render with `values`, which are escaped already. An unknown name renders `default`."""
         name = name if name in self._texts else "default"
         self._environment = self._environment or _sandbox(tuple(self._texts.items()))
         try:
@@ -43,7 +43,7 @@ class Templates:
 
 @lru_cache(maxsize=4)
 def _sandbox(texts: tuple[tuple[str, str], ...]) -> "Environment":
-    """Kept between builds, since compiling the templates is much of a small update."""
+    """Compile the templates. They are cached, since compiling is much of a small update."""
     from jinja2 import DictLoader, StrictUndefined
     from jinja2.sandbox import SandboxedEnvironment
 

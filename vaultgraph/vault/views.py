@@ -1,4 +1,4 @@
-"""Notes about the vault, such as Home. They are no nodes, but keep a user's edits as nodes do."""
+"""Reads and writes views, the notes about the vault such as Home. They keep a user's edits too."""
 
 import re
 from collections.abc import Iterable
@@ -41,7 +41,7 @@ def view_id(name: str) -> str:
 
 
 def view_ref(index: Index, resolver: LinkResolver, name: str) -> NoteRef:
-    """The view `name`, wherever the user has moved it. One that is new joins `directory`."""
+    """Find the view `name`, wherever the user has moved it. A new one is added to `resolver`."""
     id, path = view_id(name), f"{index.layout.prefix}{name}.md"
     if id not in resolver.refs:
         if path in index.listing.notes:
@@ -53,14 +53,14 @@ def view_ref(index: Index, resolver: LinkResolver, name: str) -> NoteRef:
 def write_view(
     index: Index, resolver: LinkResolver, name: str, text: str, memory: tuple[str, ...] = ()
 ) -> bool:
-    """Call it inside `index.changing()`. `memory` is kept in the note, for `view_memory`."""
+    """Merge `text` into a view, inside `index.changing()`. `view_memory` gives `memory` back."""
     ref = view_ref(index, resolver, name)
     id, path = ref.id, ref.path
     state = State(id, VIEW, arrivals=memory, properties={"tags": ("vg/view",)})
     generated = Generated(state, {VIEW: text})
 
     def change(note: Note) -> None:
-        if block := note.block(VIEW):  # a ticked line has done its job, and is no edit to keep
+        if block := note.block(VIEW):  # a ticked line is a request, not an edit to keep
             block.text = _TICKED_LINE.sub("", block.text)
         merge(path, note, generated, resolver)
 
@@ -99,5 +99,5 @@ def deleted_line(note: Deleted) -> str:
 
 
 def deleted_notes(text: str) -> list[Deleted]:
-    """Those still listed. A line that was ticked or removed is a deletion undone."""
+    """Read the list in `Deleted.md`. Ticking or removing a line undoes that deletion."""
     return [Deleted(kind, unescape(title), id) for kind, title, id in _DELETED_LINE.findall(text)]

@@ -23,7 +23,7 @@ from vaultgraph.vault.index.index import Index
 def run_model_pass(
     index: Index, setup: Setup, update: Callable[[], ModelResults], progress: Progress
 ) -> ModelReport:
-    """`update` brings the notes up to date, with every reply so far. It runs first and last."""
+    """Run each stage, and call `update` first and after new replies, to put them in the notes."""
     stages = {
         "Reading with a model": _reading,
         "Summing up long sources": _summing,  # before comparisons, which show the summaries
@@ -44,7 +44,7 @@ def run_model_pass(
                 journal.offer([], (), setup.token_budget)
                 if tasks:
                     runner.run(tasks, partial(progress, stage))
-            # A finished stage offers nothing, or it would take back the tasks of the next.
+            # Offering replaces the open tasks, so a finished stage must not offer its empty list.
             elif number == len(stages) or journal.awaits(tasks):
                 journal.offer(tasks, results.concept_names(), setup.token_budget)
                 # Counted once, and before the write: agents go on answering meanwhile, and a

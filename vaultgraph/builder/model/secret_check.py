@@ -1,4 +1,4 @@
-"""Pixels cannot be masked, so no picture goes to a model before OCR has looked for credentials."""
+"""Looks for credentials in pictures by OCR before a model gets them: pixels cannot be masked."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -24,7 +24,7 @@ _UNSCREENED = "not sent, as it could not be screened for credentials"
 def screen(
     tasks: list[Task], journal: Journal, limits: Limits, progress: Progress
 ) -> tuple[list[Task], list[Pending]]:
-    """The tasks that may go, and the others. What OCR reads here reaches no note and no cache."""
+    """Split tasks into those that may be sent and the rest. The OCR text is stored nowhere."""
     unread = {it.sha256: it.path for task in tasks if (it := task.picture) and not it.is_screened}
     if not unread:
         return tasks, []

@@ -1,4 +1,4 @@
-"""Notes that do not exist yet have nothing to merge with, so workers can render them in batches.
+"""Writes new notes. They need no merge, so workers render them in batches.
 
 Only the build itself writes, so a worker that outlives a killed build can do no harm.
 """
@@ -23,7 +23,7 @@ _decode_rendered = msgspec.msgpack.Decoder(Rendered).decode
 
 
 class NewNotes:
-    """Use it inside `index.changing()`, and close it."""
+    """A queue of new notes. Use it inside `index.changing()`, and close it."""
 
     def __init__(self, index: Index, templates: Templates, log: BuildLog) -> None:
         self._index, self._templates, self._log = index, templates, log
@@ -31,10 +31,10 @@ class NewNotes:
         self._notes: list[tuple[str, bytes]] = []
         self._size = 0
 
-    def add(self, path: str, subject: bytes) -> None:
-        """`subject` is a `RenderInput` in MessagePack."""
-        self._notes.append((path, subject))
-        self._size += len(subject) + 1000  # even an empty note takes time
+    def add(self, path: str, encoded: bytes) -> None:
+        """Queue a note. `encoded` is its `RenderInput` in MessagePack."""
+        self._notes.append((path, encoded))
+        self._size += len(encoded) + 1000  # even an empty note takes time
         if self._size >= BATCH_BYTES:
             self._pool.submit(self._take())
             while self._pool.pending > 2 * self._pool.size:

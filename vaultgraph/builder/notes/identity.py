@@ -1,4 +1,4 @@
-"""Which note each draft is, so that a note and its edits follow a file that moves or changes."""
+"""Matches each draft to its existing note, so that edits follow a file that moves or changes."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import count, takewhile
@@ -13,7 +13,7 @@ from vaultgraph.vault.names import mint
 from vaultgraph.vault.note.record import Record
 
 
-class Traits(NamedTuple):
+class _Traits(NamedTuple):
     """What a draft and a note can be recognised by."""
 
     kind: str
@@ -23,45 +23,45 @@ class Traits(NamedTuple):
     names: list[str]
 
 
-def _same_key(it: Traits) -> Iterable[Hashable]:
+def _same_key(it: _Traits) -> Iterable[Hashable]:
     return [] if it.files else [it.symbol]
 
 
-def _same_file_and_bytes(it: Traits) -> Iterable[Hashable]:
+def _same_file_and_bytes(it: _Traits) -> Iterable[Hashable]:
     return [(file, sha256, it.symbol) for file, sha256 in it.files]
 
 
-def _same_bytes(it: Traits) -> Iterable[Hashable]:
+def _same_bytes(it: _Traits) -> Iterable[Hashable]:
     return [(sha256, it.symbol) for _, sha256 in it.files]
 
 
-def _same_file(it: Traits) -> Iterable[Hashable]:
+def _same_file(it: _Traits) -> Iterable[Hashable]:
     return [(file, it.symbol) for file, _ in it.files]
 
 
-def _same_identifier(it: Traits) -> Iterable[Hashable]:
+def _same_identifier(it: _Traits) -> Iterable[Hashable]:
     return it.identifiers
 
 
-def _same_file_name(it: Traits) -> Iterable[Hashable]:
+def _same_file_name(it: _Traits) -> Iterable[Hashable]:
     """For code that was moved and edited between two updates."""
     files = it.files[:1] if it.kind in CODE_KINDS else []
     return [(file.path.rpartition("/")[2], it.symbol, it.kind) for file, _ in files]
 
 
-def _same_title(it: Traits) -> Iterable[Hashable]:
+def _same_title(it: _Traits) -> Iterable[Hashable]:
     """For a file that was renamed and edited, and for a function that went to another file."""
     return [(it.kind, it.symbol, it.names[0])] if it.files else []
 
 
-def _same_name(it: Traits) -> Iterable[Hashable]:
+def _same_name(it: _Traits) -> Iterable[Hashable]:
     """For a name that is spelt more fully now, and for a cited work whose PDF has arrived."""
     kind = "reference" if it.kind == "paper" else it.kind
     return [(kind, fold(name)) for name in it.names if kind in SHARED_KINDS and fold(name)]
 
 
-# From the surest sign to the weakest.
-_SIGNS: tuple[Callable[[Traits], Iterable[Hashable]], ...] = (
+# Each gives values that a draft and its note would share. The surest comes first.
+_MATCHERS: tuple[Callable[[_Traits], Iterable[Hashable]], ...] = (
     _same_key,
     _same_file_and_bytes,
     _same_bytes,
@@ -74,7 +74,7 @@ _SIGNS: tuple[Callable[[Traits], Iterable[Hashable]], ...] = (
 
 
 def match(drafts: Drafts, records: Mapping[str, Record]) -> dict[str, str]:
-    """The id of the existing note for each draft that has one."""
+    """Return the id of the existing note for each draft that has one, by the draft's key."""
     matched = _unchanged(drafts, records)
     taken = set(matched.values())
     waiting = {key: _of_draft(draft) for key, draft in drafts.items() if key not in matched}
@@ -87,16 +87,16 @@ def match(drafts: Drafts, records: Mapping[str, Record]) -> dict[str, str]:
     for key, id in list(_edited_in_place({key: drafts[key] for key in waiting}, free)):
         matched[key] = id
         del waiting[key], free[id]
-    for sign in _SIGNS:
+    for matcher in _MATCHERS:
         holders: dict[Hashable, list[str]] = {}
         for id, traits in free.items() if waiting else ():
-            for value in sign(traits):
+            for value in matcher(traits):
                 holders.setdefault(value, []).append(id)
         for key, traits in list(waiting.items()) if holders else ():
-            ids = [id for value in sign(traits) for id in holders.get(value, ()) if id in free]
-            if sign not in (_same_key, _same_file_and_bytes, _same_bytes):
+            ids = [id for value in matcher(traits) for id in holders.get(value, ()) if id in free]
+            if matcher not in (_same_key, _same_file_and_bytes, _same_bytes):
                 ids = [id for id in ids if not _different_works(traits, free[id])]
-            if sign is _same_title:  # too weak a sign to choose among several, or to wake an orphan
+            if matcher is _same_title:  # too weak to choose among several, or to match an orphan
                 ids = ids if len(ids) == 1 and not records[ids[0]].orphaned else []
             if ids:
                 id = (
@@ -119,7 +119,7 @@ def match(drafts: Drafts, records: Mapping[str, Record]) -> dict[str, str]:
 
 
 def _unchanged(drafts: Drafts, records: Mapping[str, Record]) -> dict[str, str]:
-    """The quick way for most notes, whose file has the path and the bytes that it had."""
+    """Match the notes whose file has the same path and bytes as before, which most have."""
     ids = {
         (source.root, source.path, source.sha256, record.state.symbol): id
         for id, record in records.items()
@@ -134,8 +134,8 @@ def _unchanged(drafts: Drafts, records: Mapping[str, Record]) -> dict[str, str]:
     }
 
 
-def _edited_in_place(drafts: Drafts, notes: Mapping[str, Traits]) -> Iterator[tuple[str, str]]:
-    """The key and id for each file that was copied and then edited.
+def _edited_in_place(drafts: Drafts, notes: Mapping[str, _Traits]) -> Iterator[tuple[str, str]]:
+    """Match each file that was copied and then edited, so that the copy does not take its note.
 
     The copy has the note's bytes, as a file that was moved would. The text tells the two apart.
     """
@@ -186,39 +186,39 @@ def _own(identifiers: Iterable[str]) -> list[str]:
     return [identifier for identifier in identifiers if not identifier.startswith("url:")]
 
 
-def _of_draft(draft: Draft) -> Traits:
+def _of_draft(draft: Draft) -> _Traits:
     item = draft.item
     files = [(source.file, source.sha256) for source in draft.sources]
     names = [item.title, *item.aliases]
-    return Traits(
+    return _Traits(
         item.kind, item.symbol if files else draft.key, files, _own(item.identifiers), names
     )
 
 
-def _of_note(record: Record) -> Traits | None:
+def _of_note(record: Record) -> _Traits | None:
     state = record.state
     if state is None or not (state.sources or state.symbol):
         return None
     files = [(source.file, source.sha256) for source in state.sources]
     names = [str(state.properties.get("title", ""))]
-    return Traits(state.kind, state.symbol, files, _own(state.identifiers), names)
+    return _Traits(state.kind, state.symbol, files, _own(state.identifiers), names)
 
 
-def _different_works(a: Traits, b: Traits) -> bool:
-    """Another paper saved under the same name must not inherit the notes on the first."""
+def _different_works(a: _Traits, b: _Traits) -> bool:
+    """Whether two works differ, as when another paper is saved under the first one's name."""
     schemes = {i.partition(":")[0] for i in a.identifiers} & {
         i.partition(":")[0] for i in b.identifiers
     }
     if schemes:
         return set(a.identifiers).isdisjoint(b.identifiers)
-    # People retitle their own notes, but not a PDF. Downloads, though, get the same name.
+    # People retitle their own notes, so different titles count only for PDFs.
     are_pdfs = all(it.files and it.files[0][0].path.lower().endswith(".pdf") for it in (a, b))
     ours, theirs = ({fold(word) for word in it.names[0].split() if len(word) > 3} for it in (a, b))
     return are_pdfs and bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
-def _nearness(a: Traits, b: Traits) -> int:
-    """How much of their paths' ends two things share."""
+def _nearness(a: _Traits, b: _Traits) -> int:
+    """Count the characters that the two paths share at their ends."""
     ours, theirs = (it.files[0][0].path[::-1] if it.files else "" for it in (a, b))
     return sum(1 for _ in takewhile(bool, map(eq, ours, theirs)))
 

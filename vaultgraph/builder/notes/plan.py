@@ -58,11 +58,11 @@ class Plan:
 
 
 def plan_notes(graph: Graph, corpus: Corpus, vault: VaultContents) -> Plan:
-    graph, model_claims = with_model_claims(graph, vault, corpus.held)
+    graph, model_claims = with_model_claims(graph, vault, corpus.unread)
     assignment = assign_notes(graph.drafts, vault)
     namer = Namer(_names_in_use(vault))
     resolver = place_notes(assignment, vault, namer)
-    frozen = frozen_notes(assignment, vault, corpus.held)
+    frozen = frozen_notes(assignment, vault, corpus.unread)
     attachments = AttachmentPlanner(vault, namer, assignment.drafts, frozen)
 
     sourceless = find_sourceless(vault, assignment, resolver, attachments)

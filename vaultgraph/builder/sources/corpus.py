@@ -29,9 +29,9 @@ MANY_FILES = 20
 @dataclass(slots=True)
 class Corpus:
     sources: list[Source] = field(default_factory=list)
-    # Those of `sources` that stand in for a file that was not read.
-    held: set[SourceFile] = field(default_factory=set)
-    # Some stand-in was made from a note, so the linker knows less than when it last ran.
+    # The files that were not read, for which `sources` has older facts or an outline.
+    unread: set[SourceFile] = field(default_factory=set)
+    # Some file has only an outline, so the linker knows less than when it last ran.
     partial: bool = False
     warnings: list[str] = field(default_factory=list)
 
@@ -68,23 +68,23 @@ def load_corpus(
                 noted.setdefault(source, []).append(state)
     corpus = Corpus()
     noted_hashes = {source.sha256 for source in noted}
-    unread = []
+    failed = []
     for found in inventory.files:
         if _is_usable(found, noted_hashes, last_pass):
             corpus.sources.append(Source(found.file, found.sha256, cache.facts(found.key)))
         elif found.outcome.state != "skipped" or found.outcome == CODE_ONLY:
-            unread.append(found)
+            failed.append(found)
 
-    corpus.held = _unreachable_files(inventory, noted, corpus.warnings, prune)
-    corpus.held |= {found.file for found in unread}
+    corpus.unread = _unreachable_files(inventory, noted, corpus.warnings, prune)
+    corpus.unread |= {found.file for found in failed}
     present = {found.file for found in inventory.files}
-    unread_hashes = {found.sha256 for found in unread}
-    corpus.held |= {s.file for s in noted if s.sha256 in unread_hashes and s.file not in present}
+    failed_hashes = {found.sha256 for found in failed}
+    corpus.unread |= {s.file for s in noted if s.sha256 in failed_hashes and s.file not in present}
 
-    if held := [source for source in noted if source.file in corpus.held]:
+    if unread := [source for source in noted if source.file in corpus.unread]:
         outcomes = sorted(cache.outcomes().items())
         cached = {key[:64]: key for key, outcome in outcomes if outcome.state == "read"}
-        for source in {source.file: source for source in held}.values():
+        for source in {source.file: source for source in unread}.values():
             key = cached.get(source.sha256)
             facts = cache.facts(key) if key else None
             if facts is None or facts.wants_ocr:
@@ -114,7 +114,7 @@ def _unreachable_files(
         for root, listed in inventory.skipped.items()
         for skip in listed
     }
-    held, gone = set(), list[SourceFile]()
+    unread, gone = set(), list[SourceFile]()
     for file, sha256 in known.items():
         if file not in present and sha256 not in moved:
             ends = [at + 1 for at, character in enumerate(file.path) if character == "/"]
@@ -123,7 +123,7 @@ def _unreachable_files(
             if ignored is None:
                 gone.append(file)
             elif not ignored:
-                held.add(file)
+                unread.add(file)
     totals = Counter(file.root for file in known)
     for root, count in sorted(Counter(file.root for file in gone).items()) if not prune else ():
         if root not in inventory.skipped:
@@ -136,8 +136,8 @@ def _unreachable_files(
             f"{cause}, so no note was removed. If that is as you meant it, "
             "run `vaultgraph update --prune`."
         )
-        held |= {file for file in gone if file.root == root}
-    return held
+        unread |= {file for file in gone if file.root == root}
+    return unread
 
 
 def _outline(state: State) -> Item:

@@ -1,4 +1,4 @@
-"""The files in the source folders, and what has become of each so far."""
+"""Lists the files in the source folders, with the reader, hash and cached outcome of each."""
 
 import hashlib
 import os
@@ -47,7 +47,7 @@ class Inventory:
 
 
 def take_inventory(layout: Layout, cache: Cache, notes: Collection[str]) -> Inventory:
-    """`notes` are the paths of the vault's notes, which are no sources wherever they lie."""
+    """Scan the source folders. The vault's own `notes` are left out, wherever they lie."""
     inventory, seen, outcomes = Inventory(), cache.files(), cache.outcomes()
     fresh, limits = [], layout.settings.limits
     terms = f"{limits.file_megabytes} {limits.media_megabytes} {__version__}"

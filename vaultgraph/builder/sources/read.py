@@ -1,4 +1,4 @@
-"""Reading the files whose facts are not in the cache."""
+"""Reads the files whose facts are not in the cache, in worker processes."""
 
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""Leaving out the tweets that the settings do not want. The cache keeps them all."""
+"""Leaves out the tweets that the settings do not want. The cache keeps them all."""
 
 from dataclasses import replace
 

@@ -1,1 +1,1 @@
-"""Worker processes, in which a crash or a hang costs one file."""
+"""Runs work in separate processes, so that a crash or a hang costs only one file."""

@@ -1,4 +1,4 @@
-"""Worker processes, each fed by a thread, and replaced when one dies."""
+"""Runs a pool of worker processes, each fed by a thread and replaced when it dies."""
 
 import os
 import queue
@@ -28,7 +28,7 @@ def core_count() -> int:
 def run_jobs(
     jobs: Sequence[Job], workers: int, meanwhile: Callable[[], None] | None = None
 ) -> Generator[tuple[Job, Reply], None, None]:
-    """Each job with its reply, as they finish. Closing the generator ends the workers.
+    """Yield each job with its reply, as they finish. Closing the generator ends the workers.
 
     `meanwhile` is called if the jobs leave a core idle.
     """
@@ -49,14 +49,14 @@ class Pool(Generic[_Task]):
         self.waiting: queue.SimpleQueue[_Task | None] = queue.SimpleQueue()
         self.finished: queue.SimpleQueue[tuple[_Task, Reply]] = queue.SimpleQueue()
         self.closed = False
-        self._crew: list[_Worker[_Task]] = []
+        self._workers: list[_Worker[_Task]] = []
 
     def submit(self, task: _Task) -> None:
         self.waiting.put(task)
         self.pending += 1
-        if len(self._crew) < self.size:
-            self._crew.append(_Worker(self))
-            self._crew[-1].start()
+        if len(self._workers) < self.size:
+            self._workers.append(_Worker(self))
+            self._workers[-1].start()
 
     def next_reply(self) -> tuple[_Task, Reply]:
         self.pending -= 1
@@ -66,7 +66,7 @@ class Pool(Generic[_Task]):
 
     def close(self) -> None:
         self.closed = True
-        for worker in self._crew:
+        for worker in self._workers:
             self.waiting.put(None)
             worker.kill()
 
@@ -80,7 +80,7 @@ class _Worker(threading.Thread, Generic[_Task]):
     def run(self) -> None:
         while (task := self._pool.waiting.get()) and not self._pool.closed:
             self._pool.finished.put((task, self._ask(task)))
-        self._dismiss()
+        self._stop_process()
 
     def kill(self) -> None:
         if process := self._process:
@@ -98,13 +98,13 @@ class _Worker(threading.Thread, Generic[_Task]):
             send(cast(BinaryIO, self._process.stdin), task)
             return msgspec.msgpack.decode(receive(cast(BinaryIO, self._process.stdout)), type=Reply)
         except (OSError, EOFError, ValueError, msgspec.DecodeError):
-            self._dismiss()
+            self._stop_process()
         if isinstance(task, Job) and time.monotonic() - started >= task.seconds:
             refusal = task.limits.refusal(task.time_limit, "reading it took too long")
             return Reply("failed", refusal, cacheable=False)
         return Reply("failed", "the reader crashed or ran out of memory", cacheable=False)
 
-    def _dismiss(self) -> None:
+    def _stop_process(self) -> None:
         process, self._process = self._process, None
         if process:
             process.kill()

@@ -1,4 +1,4 @@
-"""The main loop of a worker process: it reads files, draws crops and renders new notes."""
+"""Runs a worker process, which reads files, draws crops and renders new notes."""
 
 import faulthandler
 import gc

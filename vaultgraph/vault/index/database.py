@@ -1,4 +1,4 @@
-"""SQLite files that may be deleted or damaged at any time: all they hold can be made again."""
+"""Opens SQLite files that may be deleted or damaged at any time, since they can be made again."""
 
 import sqlite3
 import time
@@ -19,7 +19,7 @@ _UNAVAILABLE = {
     sqlite3.SQLITE_PROTOCOL,
     sqlite3.SQLITE_READONLY,
 }
-# A faulty statement gives these too.
+# These may mean damage, but a faulty statement of ours gives them too.
 _DOUBTFUL = {sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH}
 # What using a derived file may raise.
 FAILURES = (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError)
@@ -67,7 +67,7 @@ def is_unavailable(error: Exception) -> bool:
 
 
 def is_damage(error: Exception, path: Path, schema: str) -> bool:
-    """Whether one of `FAILURES` calls for making the file anew."""
+    """Whether `error`, one of `FAILURES`, means that the file must be made anew."""
     if is_unavailable(error) or isinstance(error, sqlite3.ProgrammingError):
         return False
     return _code(error) not in _DOUBTFUL or not _is_sound(path, schema)

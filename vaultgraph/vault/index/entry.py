@@ -1,4 +1,4 @@
-"""All that the index keeps of one note. It depends on no other note, so any process can make it."""
+"""Collects what the index keeps of one note. That needs no other note, so a worker can do it."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""The index: what the notes say, in SQLite. It is made from the notes alone, and may be deleted.
+"""Keeps what the notes say in SQLite. The index is made from the notes alone, and may be deleted.
 
 A query of an unchanged vault reads no note, so what parses notes is imported only when needed.
 """
@@ -27,7 +27,7 @@ def index_file(layout: Layout) -> Path:
 
 
 def discard_if_damaged(layout: Layout, error: Exception) -> bool:
-    """After one of `database.FAILURES`."""
+    """Delete the index if `error`, one of `database.FAILURES`, shows that it is damaged."""
     if damaged := database.is_damage(error, index_file(layout), schema.SCHEMA):
         database.discard(index_file(layout))
     return damaged
@@ -50,7 +50,7 @@ class Index:
 
     @classmethod
     def for_reading(cls, layout: Layout, *, in_memory: bool = False) -> Index:
-        """Never waits: if the file is busy or cannot be written, a copy in memory catches up."""
+        """Open without waiting. If the file is busy or read-only, refresh a copy in memory."""
         with ExitStack() as stack:
             db = None
             try:
@@ -87,7 +87,7 @@ class Index:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """One transaction, during which `change` takes notes in and out."""
+        """Run one transaction, during which `change` adds and removes notes."""
         from vaultgraph.vault.index.transaction import Transaction
 
         self.db.execute("BEGIN IMMEDIATE")
@@ -102,7 +102,7 @@ class Index:
                 self.db.execute("ROLLBACK")
 
     def resolver(self) -> LinkResolver:
-        """A directory of its own for the caller, who may add to it."""
+        """Return a new resolver for the vault's notes, which the caller may add to."""
         return self.resolver_of(self.refs()).copy()
 
     def records(self) -> Iterator[Record]:

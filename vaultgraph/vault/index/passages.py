@@ -1,4 +1,4 @@
-"""A note cut into the passages that search returns: a few whole sentences each."""
+"""Cuts a note into the passages that search returns, of a few whole sentences each."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def passages_of(note: Note) -> list[Piece]:
 
 
 def _cut(markdown: str, first_line: int, lines: tuple[int, ...] | None) -> Iterator[Piece]:
-    """`lines` is the text block's table of lines, or None for the user's own text."""
+    """Cut Markdown into passages. `lines` is `State.lines`, or None for the user's own text."""
     heading = mark = ""
     held: list[str] = []
     start, size, is_code, bare_heading = 0, 0, False, False
@@ -100,7 +100,7 @@ def _sentences(paragraph: Paragraph) -> Iterator[tuple[int, str, int]]:
 
 
 def _parts(text: str) -> Iterator[str]:
-    """Text with no sentence ends, such as a table, is cut between lines or words."""
+    """Split long text with no sentence ends, such as a table, between lines or words."""
     while len(text) > LONGEST // 3 and len(text.encode()) > LONGEST:
         limit = len(text[:LONGEST].encode()[: LONGEST - 120].decode(errors="ignore"))
         cut = text.rfind("\n", limit // 2, limit) + 1 or text.rfind(" ", limit // 2, limit) + 1

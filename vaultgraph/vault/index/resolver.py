@@ -1,4 +1,4 @@
-"""Which note each id and each wikilink leads to."""
+"""Resolves ids and wikilinks to notes, as Obsidian does."""
 
 import posixpath
 import re
@@ -18,7 +18,7 @@ _DUPLICATE = re.compile(r" (?:\d+|\(\d+\)|(?:- )?\(?copy\b.*)", re.IGNORECASE)
 
 
 class NoteRef(msgspec.Struct, frozen=True, gc=False, array_like=True):
-    """The little of a note that other notes' links depend on."""
+    """The parts of a note that other notes' links depend on."""
 
     path: str
     id: str
@@ -59,7 +59,7 @@ def ref_of(record: Record, sources_inside: Mapping[str, str]) -> NoteRef:
 
 
 def lookup_key(target: str) -> str:
-    """What a link's target is looked up by: its last part, without `.md`."""
+    """Return the key that a link's target is looked up by: its last part, without `.md`."""
     return name_key(target).removesuffix(".md").rpartition("/")[2]
 
 
@@ -114,7 +114,7 @@ class LinkResolver:
         )[2]
 
     def node(self, id: str | None) -> str | None:
-        """The node that a note counts as: itself, the one it was merged into, or none."""
+        """Return the id of a note's node: its own, that of the note it was merged into, or None."""
         ref = self.refs.get(id or "")
         return None if ref is None or ref.kind in VIEW_KINDS else self.merged.get(ref.id, ref.id)
 
@@ -127,7 +127,7 @@ class LinkResolver:
         return ref.path[:-3] if shared else name
 
     def _merges(self) -> dict[str, str]:
-        """A person, concept or reference whose name another took as an alias becomes that one."""
+        """Map each shared note whose name the user gave to another as an alias to that other."""
         claimants = [ref for ref in self.refs.values() if ref.user_aliases]
         if not claimants:
             return {}
@@ -148,7 +148,7 @@ class LinkResolver:
 
 
 def _originals_first(ref: NoteRef) -> tuple[int, bool, int, str]:
-    """Of notes with one id, the original is the one that is most as the last update left it."""
+    """Sort notes with one id so that the one nearest to its last name and folder is first."""
     folder, _, name = ref.path[:-3].rpartition("/")
     last = ref.names[-1] if ref.names else ""
     if name == last:

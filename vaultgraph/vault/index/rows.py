@@ -1,4 +1,4 @@
-"""The rows that one note gives the index."""
+"""Makes the index's rows for one note: its node, names and links."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def wanted_by(record: Record) -> str:
 
 
 def card_passage(record: Record) -> Piece:
-    """The title and properties as a passage, so that they are found as the text is."""
+    """Return the title and properties as a passage, so that search finds them too."""
     parts = [record.title]
     for key, values in record.properties.items():
         shown = [value for value in values if not value.startswith("vg/")]
@@ -60,7 +60,7 @@ def node_row(record: Record) -> Row:
 
 
 def name_rows(record: Record) -> set[tuple[str, int]]:
-    """What a person may call the note, each with a rank: the lowest that matches wins."""
+    """List the names that a person may type for the note. The lowest rank that matches wins."""
     state, title = record.state, record.title
     ranked = [(record.path, 0), (title, 1), (record.name, 1)]
     ranked += [(alias, 2) for alias in record.properties.get("aliases", ())]

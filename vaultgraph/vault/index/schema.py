@@ -1,4 +1,4 @@
-"""The index's tables."""
+"""Defines the index's tables."""
 
 # Raise this with any change to the tables, or to how a note is read or its text is cut.
 VERSION = 4

@@ -1,7 +1,7 @@
-"""Search terms: the same text always gives the same ones, in a note and in a question.
+"""Prepares text for SQLite's tokenizer, in the same way for a note and for a question.
 
-SQLite splits on spaces and punctuation, and stems. This prepares for it what it cannot do: words
-inside identifiers, names such as C++, and scripts that have no spaces.
+SQLite splits on spaces and punctuation, and stems. This handles what it cannot: words inside
+identifiers, names such as C++, and scripts that have no spaces.
 """
 
 import re
@@ -13,10 +13,10 @@ _UNSPACED = (
 )
 UNSPACED = re.compile(f"[{_UNSPACED}]+")
 _SIGNED = re.compile(r"\b([A-Za-z]{1,8})(\+\+|(?<=\b[A-Za-z])#)(?![A-Za-z+])")
-_HUMPED = re.compile(r"[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})")
+_CAMEL_CASE = re.compile(r"[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})")
 # The vowel signs of Indic scripts are no letters to Python, but they belong to the word.
 _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])+")
-_HUMPS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_CAMEL_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 # Letters that SQLite does not take for a plain letter with an accent.
 _PLAIN = {
     "ß": "ss",
@@ -38,9 +38,9 @@ def searchable(text: str) -> str:
         text = _ODD_LETTER.sub(lambda letter: _PLAIN[letter[0].lower()], text)
     if "++" in text or "#" in text:
         text = _SIGNED.sub(lambda m: m[1] + ("plusplus " if m[2] == "++" else "sharp "), text)
-    if not text.islower() and _HUMPED.search(text):
-        humped = " ".join(filter(_HUMPED.search, text.split()))
-        parts = [part for part in _HUMPS.findall(humped) if len(part) > 2]
+    if not text.islower() and _CAMEL_CASE.search(text):
+        identifiers = " ".join(filter(_CAMEL_CASE.search, text.split()))
+        parts = [part for part in _CAMEL_PARTS.findall(identifiers) if len(part) > 2]
         text = f"{text} {' '.join(parts)}"
     return text
 
@@ -51,6 +51,6 @@ def terms(text: str) -> list[str]:
 
 
 def _bigrams(match: re.Match[str]) -> str:
-    """The last character stands alone, so that every character starts a term and can be found."""
+    """Split into overlapping pairs. The last character stands alone, so that it can be found."""
     run = match[0]
     return f" {' '.join(run[at : at + 2] for at in range(len(run)))} "

@@ -1,4 +1,4 @@
-"""One change to the index: notes are put and dropped, and then their links are resolved."""
+"""Adds notes to the index and removes them, and then resolves the links that this affects."""
 
 import os
 from collections import defaultdict
@@ -41,7 +41,7 @@ class Transaction:
         self._insert("passages", [(row[0], number, entry.title, *piece) for row, piece in pieces])
 
     def add(self, entries: Sequence[tuple[str, IndexEntry]]) -> None:
-        """Take in notes that the index does not hold yet, each with its stamp."""
+        """Add notes that the index does not hold yet, each with its stamp."""
         number, passage = self._db.execute(
             "SELECT (SELECT coalesce(max(number), 0) FROM notes),"
             " (SELECT coalesce(max(number), 0) FROM passages)"
@@ -160,7 +160,7 @@ class Transaction:
             self._db.executemany(f"INSERT INTO {table} VALUES ({marks})", values)
 
     def _touched_by(self, before: LinkResolver, after: LinkResolver) -> list[int]:
-        """Unchanged notes whose links, or whose own standing, other notes have changed."""
+        """Find the unchanged notes whose links or node are affected by changes to other notes."""
         ids = _differing(before.refs, after.refs) | _differing(before.merged, after.merged)
         keys = ids | _differing(before.named, after.named)
         paths = _differing(before.copies, after.copies)

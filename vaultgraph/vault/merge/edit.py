@@ -1,4 +1,4 @@
-"""Changing one note on disk without ever losing what an editor saves at the same moment."""
+"""Changes one note on disk, without losing what an editor saves at the same moment."""
 
 import os
 from collections.abc import Callable

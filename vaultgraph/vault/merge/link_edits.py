@@ -1,4 +1,4 @@
-"""What the user has made of a note's links: which stand, which they rejected, which are theirs."""
+"""Works out which generated links the user kept or rejected, and which links they added."""
 
 from dataclasses import dataclass, field
 
@@ -34,7 +34,7 @@ def link_edits_of(record: Record, resolver: LinkResolver) -> LinkEdits:
     if any(written.in_block for written in record.written):
         generated = generated_targets(record, resolver)
     for written in record.written:
-        # The name that we wrote counts first: its note may have been renamed or deleted since.
+        # Match by the name that we wrote first, since its note may have been renamed or deleted.
         link = by_name.get((written.key, name_key(written.target)))
         target = link.target if link else resolver.resolve(written.target, record.path)
         link = link or by_id.get((written.key, target or ""))
@@ -69,9 +69,9 @@ def generated_targets(record: Record, resolver: LinkResolver) -> set[str | None]
 
 
 def _adopt_stray(link: StoredLink, edits: LinkEdits, resolver: LinkResolver) -> bool:
-    """Take a dead link under the link's key for it, if its note was renamed or deleted since.
+    """Treat a broken wikilink under the link's key as that link, if its note has gone or moved.
 
-    Obsidian rewrote the link at one rename, and was not there for the next.
+    This happens when Obsidian rewrote the link at one rename, and was not running at the next.
     """
     ref = resolver.refs.get(link.target)
     if ref is None or ref.name != link.name.rpartition("/")[2]:

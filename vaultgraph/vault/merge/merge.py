@@ -1,4 +1,4 @@
-"""The three-way merge of what we would write now, what we wrote last, and what the note holds."""
+"""Merges three versions of a note: what we would write now, what we wrote last, and what it is."""
 
 import re
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Generated:
 
 
 def regenerated(note: Note, record: Record) -> Generated:
-    """What generated `note`, as far as the note tells: for changing it without its source."""
+    """Rebuild what generated `note` from the note itself, to change it without its source."""
     assert record.state is not None
     blocks: dict[str, str | None] = dict.fromkeys(record.state.blocks)
     if block := note.block("links"):
@@ -160,7 +160,7 @@ def _merge_properties(
             if merged != held:
                 front.set(key, merged)
         elif front.get(key) == wanted:
-            wanted = was  # they said it first, so it stays theirs
+            wanted = was  # the user set this value before we did, so it stays theirs
         if wanted:
             result[key] = wanted
     return result
@@ -193,7 +193,7 @@ def _merge_links(
             ending = endings.get(link.rejection, "]]")
             lists.setdefault(link.key, []).append(f"[[{link.name}{ending}")
         settled.append(link)
-    # If the link is withdrawn, the label makes it the user's.
+    # A link that we withdraw stays as the user's own, if they had given it a label.
     withdrawn = endings.keys() - {link.rejection for link in links}
     ours = {
         (key, item)

@@ -1,4 +1,4 @@
-"""Accepting and rejecting links: the same edits of a note's properties that a person would make."""
+"""Accepts and rejects links, by editing a note's properties as a person would."""
 
 from contextlib import suppress
 from typing import Literal

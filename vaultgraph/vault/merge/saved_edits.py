@@ -1,4 +1,4 @@
-"""Saving what a user typed inside a generated block, before that block is rewritten."""
+"""Saves what a user typed inside a generated block, before that block is rewritten."""
 
 import re
 
@@ -14,7 +14,7 @@ KEPT = "## Kept from your edits"
 
 
 def _looks_generated(match: re.Match[str], label: str, target: str) -> bool:
-    """Ours have a label, are embeds, or lead a list item. A link to a heading is the user's."""
+    """Whether a link has one of our forms: labelled, embedded or first in a list item."""
     before = match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()]
     leads = re.fullmatch(r"(?:> )?- [a-z ]*", before) or match[0][0] == "!"
     return bool(leads or label) and not re.search(r"#(?!page=|t=)", target)
@@ -36,7 +36,7 @@ def is_retargeted(block: Section, record: Record, resolver: LinkResolver) -> boo
     if not targets:
         return False
     known = generated_targets(record, resolver)
-    # Obsidian may have written a name that a renamed note has lost again since.
+    # If a target was renamed, a broken link may be one that Obsidian rewrote, and not an edit.
     refs = resolver.refs
     if any(k.target not in refs or refs[k.target].name != k.name for k in record.links):
         known.add(None)
@@ -44,7 +44,7 @@ def is_retargeted(block: Section, record: Record, resolver: LinkResolver) -> boo
 
 
 def names_other_notes(block: Section, new: str, record: Record, resolver: LinkResolver) -> bool:
-    """Whether `new` names a note in place of one that the block names. Their hashes may agree."""
+    """Whether `new` links to a note in place of one in the block, which their hashes ignore."""
     held, due = (
         {
             resolver.resolve(target, record.path) or target

@@ -1,4 +1,4 @@
-"""Text from a source is data: here it is made inert for a note, and read back again.
+"""Escapes a source's text so that Obsidian shows it and acts on none of it, and reads it back.
 
 Backslashes do most of the work. Where they do not (code, formulas, properties, and Templater,
 which runs on rendered text), a zero-width space breaks the syntax up. Sources never hold one,
@@ -15,7 +15,7 @@ from vaultgraph.text.normalize import fold, one_line
 
 GAP = "\u200b"
 
-# What is live in any prose: HTML, links, code, maths, tags, comments, Dataview fields.
+# Syntax that acts in any prose: HTML, links, code, maths, tags, comments, Dataview fields.
 _LIVE = (
     r"[<`$]|\[(?=[\[^!])|(?<=\[)\[|(?<=\])[(:]|(?<![\w/&])#(?=[^\s#])|(?<=%)%|(?<=:):"
     r"|(?<=~)~(?=~)"
@@ -50,7 +50,7 @@ Resolver = Callable[[InlineLink], tuple[str, bool] | None]
 
 
 def escape(text: str) -> str:
-    """Plain text as Markdown that shows just that text."""
+    """Escape plain text, so that as Markdown it shows just that text."""
     if "\n" in text or text[:1].isspace():
         text = _INDENT.sub("", text)
     if not _MAYBE_LIVE.search(text) and text[:1] not in "+-":
@@ -70,7 +70,7 @@ def unescape(markdown: str) -> str:
 
 
 def inert(text: str) -> str:
-    """For places where backslashes would show: a property's value, a formula."""
+    """Escape with zero-width spaces, where backslashes would show, as in a property's value."""
     return _BRACKETS.sub(_with_gap, text)
 
 
@@ -83,7 +83,7 @@ def fence(code: str, language: str = "") -> str:
 
 
 def defuse(markdown: str, resolve: Resolver = lambda link: None) -> str:
-    """A source's Markdown with its formatting kept and nothing live but the links we resolve."""
+    """Escape a source's Markdown, keeping its formatting and the links that `resolve` knows."""
     bar = r"\|" if _TABLE_RULE.search(markdown) else "|"
     pieces, position = [], 0
     for match in INLINE.finditer(markdown):
@@ -105,7 +105,7 @@ def defuse(markdown: str, resolve: Resolver = lambda link: None) -> str:
 
 
 def plain(markdown: str) -> str:
-    """What Markdown reads as: labels in place of links, and no emphasis or escapes."""
+    """Return the text that Markdown displays: labels for links, and no emphasis or escapes."""
     if not _MAYBE_MARKUP.search(markdown):
         return markdown
     pieces, position = [], 0
@@ -191,7 +191,7 @@ def _inert_code(code: str) -> str:
 
 
 def _inert_math(math: str) -> str:
-    """TeX ignores spaces, so they can do what the gap does elsewhere."""
+    """Break up active syntax in a formula with ordinary spaces, which TeX ignores."""
     math = re.sub(r"`|~(?=~~)", lambda match: "'" if match[0] == "`" else "~ ", math)
     return re.sub(r"(\[(?=\[)|\](?=[(:])|%(?=%)|<(?=\S)|#(?=\w)|:(?=:))", r"\1 ", math)
 

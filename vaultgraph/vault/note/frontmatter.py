@@ -1,4 +1,8 @@
-"""A note's properties. Each keeps the text it was written in until its value is set anew."""
+"""Parses a note's properties, and rewrites only the lines of those that change.
+
+python-frontmatter reads sources, but cannot write a user's note: it would sort the keys, drop the
+comments, and turn a value such as `12:30` into 750.
+"""
 
 import json
 import re

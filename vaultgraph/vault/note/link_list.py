@@ -1,4 +1,4 @@
-"""The list under "Links": each link with its receipt, written for people and read back by us."""
+"""Writes and parses the list under "Links", which gives each link's place and quote."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ _EMPHASIS = re.compile(r"((?:\\\*){1,3})([^\s*\\][^*\\]*?(?<! ))\1")
 
 
 def in_order(links: Iterable[StoredLink]) -> list[StoredLink]:
-    """By relation, then the certain ones first, then as they stand in the source."""
+    """Sort by relation, then by certainty, then by place in the source."""
     return sorted(
         links,
         key=lambda link: (
@@ -106,7 +106,7 @@ def _escaped(quote: str) -> str:
 
 
 def _marked_up(quote: str) -> str:
-    """Escaped as well, except that emphasis and plain web links still render."""
+    """Escape a quote from Markdown, but let its emphasis and plain web links render."""
     pieces, position = [], 0
     for match in INLINE.finditer(quote):
         joins = quote[match.start() - 1 : match.start()] in ("[", "!", "]")
@@ -130,7 +130,7 @@ def _read(link: StoredLink, line: re.Match[str]) -> StoredLink:
 
 
 def _pair(links: list[StoredLink], lines: list[re.Match[str]]) -> dict[StoredLink, re.Match[str]]:
-    """By name. Where notes were renamed, the rest of each relation pairs up in order."""
+    """Pair links with their lines by name, and those whose notes were renamed by order."""
     spare = {(line["relation"].replace(" ", "_"), name_key(line["name"])): line for line in lines}
     found = {
         link: spare.pop(key)

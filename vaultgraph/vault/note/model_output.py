@@ -1,4 +1,4 @@
-"""A model's own words in a note: always escaped, and always marked as the model's."""
+"""Renders a model's own words in a note, always escaped and always marked as the model's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

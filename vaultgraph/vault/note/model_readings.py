@@ -1,4 +1,4 @@
-"""What a model made of a note. It is kept on the note's state line, so it is paid for once."""
+"""Defines a model's stored replies. A note's state line keeps them, so they are paid for once."""
 
 from typing import Literal
 

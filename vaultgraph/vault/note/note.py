@@ -1,4 +1,4 @@
-"""A note's text, split into properties, generated blocks, the user's prose and the state line."""
+"""Parses a note into properties, generated blocks, the user's prose and the state line."""
 
 import re
 from contextlib import suppress
@@ -59,7 +59,7 @@ class Note:
         return found
 
     def to_bytes(self) -> bytes:
-        """The file's content. Line numbers follow it from here on."""
+        """Return the file's content, and update `body_line` to match it."""
         assert self.state is not None
         parts = [f"{self.bom}---\n{self.front}---\n"]
         self.body_line = parts[0].count("\n") + 1

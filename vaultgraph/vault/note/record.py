@@ -1,4 +1,4 @@
-"""What one note says, before its wikilinks are resolved against the other notes."""
+"""Reads a note into a record of its properties, state and wikilinks, which are not resolved yet."""
 
 import re
 from collections.abc import Iterator

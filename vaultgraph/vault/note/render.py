@@ -1,4 +1,4 @@
-"""One node and its links, as the note that we would write for it."""
+"""Renders a node and its links as the note that we would write for it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -59,70 +59,70 @@ class RenderInput:
     by_model: ModelOutput = field(default_factory=ModelOutput)
 
 
-def render(subject: RenderInput, templates: Templates) -> Generated:
-    item = subject.item
+def render(input: RenderInput, templates: Templates) -> Generated:
+    item = input.item
 
     def resolve(link: InlineLink) -> tuple[str, bool] | None:
-        return subject.inline.get(link.target)
+        return input.inline.get(link.target)
 
     heading = "" if item.kind == "tweet" else "Source" if item.kind in CODE_KINDS else "Text"
-    body = (*item.text, *seen_blocks(subject.by_model))
-    stem, is_code = crop_stem(subject.attachment, subject.id), item.kind in CODE_KINDS
-    text, lines = render_text(body, heading, subject.attachment, resolve, is_code, stem)
-    original, by_model = _original(subject), callout(subject.by_model)
-    shown = {**item.properties, **subject.corrected}
+    body = (*item.text, *seen_blocks(input.by_model))
+    stem, is_code = crop_stem(input.attachment, input.id), item.kind in CODE_KINDS
+    text, lines = render_text(body, heading, input.attachment, resolve, is_code, stem)
+    original, by_model = _original(input), callout(input.by_model)
+    shown = {**item.properties, **input.corrected}
     head = templates.render(
         "code" if item.kind in CODE_KINDS else item.kind,
         kind=item.kind,
         title=escape(item.title),
-        authors=list(map(escape, subject.corrected.get("authors") or map(_author, item.authors))),
+        authors=list(map(escape, input.corrected.get("authors") or map(_author, item.authors))),
         properties={key: escape(_text(value)) for key, value in shown.items()},
         addresses=_addresses(item),
         summary=render_blocks(item.summary, resolve),
         by_model=by_model,
-        attachment=subject.attachment,
+        attachment=input.attachment,
         original=original,
         place=item.place,
-        warnings=[escape(warning) for warning in subject.warnings],
+        warnings=[escape(warning) for warning in input.warnings],
         backlinks=[
             structs.replace(link, quote=escape_inline(as_read(link.quote, link.kind)))
-            for link in subject.backlinks
+            for link in input.backlinks
         ],
     )
     if by_model not in head:  # a template need not know of it
         head = f"{by_model}\n{head}"
-    named = [link.name for link in subject.backlinks]
-    named += [cited.name for cited in subject.by_model.synthesis]
-    named += [name for name, _ in subject.inline.values()]
-    linked = {link.name for link in subject.links}
+    named = [link.name for link in input.backlinks]
+    named += [cited.name for cited in input.by_model.synthesis]
+    named += [name for name, _ in input.inline.values()]
+    linked = {link.name for link in input.links}
     state = State(
-        id=subject.id,
+        id=input.id,
         kind=item.kind,
-        symbol=subject.symbol,
-        sources=subject.sources,
+        symbol=input.symbol,
+        sources=input.sources,
         place=item.place,
         identifiers=item.identifiers,
-        attachment=subject.attachment,
-        warnings=subject.warnings,
+        attachment=input.attachment,
+        warnings=input.warnings,
         lines=lines,
         named=tuple(name for name in dict.fromkeys(named) if name not in linked),
         markup=_has_markup(item.text),
-        properties=_properties(subject),
-        links=subject.links,
-        unscanned=subject.unscanned,
-        readings=subject.by_model.readings,
+        properties=_properties(input),
+        links=input.links,
+        unscanned=input.unscanned,
+        readings=input.by_model.readings,
     )
     blocks: dict[str, str | None] = {"links": head}
-    if subject.sources or text:
+    if input.sources or text:
         # A tweet is its own summary, so its text goes first.
         blocks = {"text": text, **blocks} if item.kind == "tweet" else {**blocks, "text": text}
     return Generated(state, blocks)
 
 
-def _properties(subject: RenderInput) -> dict[str, Property]:
-    item = subject.item
+def _properties(input: RenderInput) -> dict[str, Property]:
+    item = input.item
     public = [label for label, _ in _public_ids(item)]
-    source, *copies = [source.path for source in subject.sources] or [""]
+    source, *copies = [source.path for source in input.sources] or [""]
     values: dict[str, str | int | tuple[str, ...]] = {
         "title": item.title,
         "aliases": tuple(dict.fromkeys([*item.aliases, *public])),
@@ -131,7 +131,7 @@ def _properties(subject: RenderInput) -> dict[str, Property]:
         ),
         "authors": tuple(map(_author, item.authors)),
         **item.properties,
-        "added": subject.added,
+        "added": input.added,
         "source": source,
         "also_in": tuple(copies),
     }
@@ -160,15 +160,15 @@ def _addresses(item: Item) -> list[str]:
     return [web_link(escape(label).replace("]", r"\]"), address) for label, address in found]
 
 
-def _original(subject: RenderInput) -> str:
-    if not subject.sources or (subject.attachment and not subject.original):
+def _original(input: RenderInput) -> str:
+    if not input.sources or (input.attachment and not input.original):
         return ""
-    label = one_line(clean(subject.sources[0].path))
-    if not subject.original:
+    label = one_line(clean(input.sources[0].path))
+    if not input.original:
         return escape(label)
-    if subject.original.startswith("file:"):
-        return web_link(escape(label).replace("[", r"\[").replace("]", r"\]"), subject.original)
-    return f"[[{subject.original}|{inert(label)}]]"
+    if input.original.startswith("file:"):
+        return web_link(escape(label).replace("[", r"\[").replace("]", r"\]"), input.original)
+    return f"[[{input.original}|{inert(label)}]]"
 
 
 def _author(author: Author) -> str:

@@ -1,4 +1,4 @@
-"""The `vg:state` line: what we last wrote in a note, and so the base of the three-way merge."""
+"""Reads and writes the `vg:state` line, which records what we last wrote, for the next merge."""
 
 import re
 from typing import Literal
@@ -117,7 +117,7 @@ def load_state(text: str) -> State:
 
 
 def block_hash(text: str) -> str:
-    """Blind to what changes with no one typing: link targets, line ends, trailing space."""
+    """Hash a block, ignoring what changes with no one typing: link targets and line ends."""
     text = "\n".join(map(str.rstrip, text.strip().split("\n")))
     if "[[" in text:
         parts = f"\n{text}".split("\n```")  # every other one is code, where nothing is a link

@@ -1,4 +1,4 @@
-"""A source's text as Markdown, and the way back from a note's lines to places in the source."""
+"""Renders a source's text as Markdown, and maps a note's lines back to places in the source."""
 
 import re
 from bisect import bisect_right
