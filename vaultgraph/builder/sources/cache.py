@@ -84,7 +84,7 @@ class Cache:
         return (disk.read(self._arrivals) or b"").decode(errors="replace").splitlines()
 
     def save_arrivals(self, paths: Iterable[str]) -> None:
-        disk.write(self._arrivals, "\n".join(sorted(paths)).encode())
+        self._arrivals.write_bytes("\n".join(paths).encode())
 
     def _many(self, statement: str, rows: Iterable[tuple[str, ...]]) -> None:
         if listed := list(rows):
