@@ -1,15 +1,18 @@
-"""The application: it opens the vault, and shows the workspace or says why it cannot."""
+"""Opens the vault and shows the workspace, or shows why it cannot and keeps retrying."""
 
 import gc
 import os
 from collections.abc import Callable
 from typing import ClassVar
 
-from textual.app import App
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.command import Provider
-from vaultgraph_tui.no_vault import NoVault
+from textual.screen import Screen
+from textual.widgets import Footer
+from vaultgraph_tui.controls import Advice
 from vaultgraph_tui.palette import Commands, Notes
+from vaultgraph_tui.text import advice
 from vaultgraph_tui.themes import THEMES
 from vaultgraph_tui.workspace import Workspace
 
@@ -19,7 +22,7 @@ _SECONDS_BETWEEN_TRIES = 0.5
 
 
 def spare_the_collector() -> None:
-    """For a process that is only the app: a full collection is a visible pause while typing."""
+    """Make garbage collection rare, since a full one is a visible pause. Affects the process."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 50)
 
@@ -40,8 +43,8 @@ class VaultApp(App[None]):
         super().__init__()
         self._path, self._words = path, words
         self.animation_level = "none"
-        for own in THEMES:
-            self.register_theme(own)
+        for custom in THEMES:
+            self.register_theme(custom)
         self.theme = f"vaultgraph-{theme}"
 
     def on_mount(self) -> None:
@@ -69,3 +72,15 @@ class VaultApp(App[None]):
             self.switch_screen(workspace)
         else:
             self.set_timer(_SECONDS_BETWEEN_TRIES, self._try_again)
+
+
+class NoVault(Screen[None]):
+    def __init__(self, cause: str) -> None:
+        super().__init__(classes="-empty")
+        self._cause = cause
+
+    def compose(self) -> ComposeResult:
+        cause = self._cause[:1].upper() + self._cause[1:]
+        waiting = "If you do that in another terminal, the vault opens here. Press q to quit."
+        yield Advice(advice("No vault is open", cause, "", waiting))
+        yield Footer(compact=True)

@@ -1,4 +1,4 @@
-"""Small controls that several panes use."""
+"""Defines the small widgets that several panes use."""
 
 from typing import ClassVar
 
@@ -10,7 +10,7 @@ from vaultgraph_tui.text import MUTED, line, styled
 
 
 class Field(Input):
-    # No pane takes enter with priority: it would overtake letters that were typed just before.
+    # No pane binds enter with priority, or it would overtake letters typed just before it.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", "Select")]
 
     def __init__(self, placeholder: str, id: str, value: str = "") -> None:
@@ -19,11 +19,11 @@ class Field(Input):
 
     @property
     def content_width(self) -> int:
-        """At least the field's own: a width that changed would lay out the screen on each key."""
+        """At least the field's width, so that typing does not trigger a layout on each key."""
         return max(super().content_width, self.size.width)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        """Nothing starts with a question mark, so in an empty field it asks for help."""
+        """Let "?" in an empty field open the help, since no search or name starts with it."""
         asks_for_help = character == "?" and not self.value
         return not asks_for_help and super().check_consume_key(key, character)
 
@@ -33,7 +33,7 @@ class Field(Input):
 
 
 class Chip(Static):
-    """A key with its label. A click does what the key does."""
+    """A clickable label that shows a key and runs that key's action."""
 
     ALLOW_SELECT = False
 
@@ -53,4 +53,4 @@ class Chip(Static):
 
 
 class Advice(Static):
-    """Stands where a pane's content would be, and says what to do next."""
+    """The message that an empty pane shows in place of its content."""

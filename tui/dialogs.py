@@ -1,4 +1,4 @@
-"""A choice among several, and the help."""
+"""Shows the modal dialogs: a filterable list of choices, and the help on keys."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
@@ -12,13 +12,55 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 from vaultgraph_tui.controls import Field
 from vaultgraph_tui.entry_list import EntryList, ListEntry, Row
-from vaultgraph_tui.keys import HELP
 from vaultgraph_tui.text import MUTED, SIGNS, line, styled
 
 from vaultgraph import AmbiguousName
 
 Choice = tuple[str, str, str]  # its value, its label, and a note beside it
 
+_KEYS = {
+    "Everywhere": (
+        ("F1 … F5, 1 … 5", "Search, Note, Path, Review, Sources"),
+        ("/", "Search"),
+        ("tab", "Next field or list. Letters are keys outside fields."),
+        ("↑ ↓, j k, g G", "Move; go to the first or the last"),
+        ("ctrl+p", "Command palette, and notes by name"),
+        ("d", "Dark or light"),
+        ("q, ctrl+q", "Quit"),
+    ),
+    "On a note, a result or a link": (
+        ("enter", "Read it, at the passage"),
+        ("s", "Open the source at its page or line"),
+        ("o, e", "Open the note in Obsidian, or in $EDITOR"),
+        ("y", "Copy its wikilink"),
+        ("p, t", "Find a path from it, or to it"),
+        ("a", "Show what it affects (in Review: from the palette)"),
+    ),
+    "Search": (
+        ("ctrl+k", "Only one kind of note"),
+        ("ctrl+r, ctrl+t", "Only notes with links of a relation, a provenance"),
+        ("esc", "Clear the words, then the filters"),
+    ),
+    "Note": (
+        ("tab", "Between the text and the links"),
+        ("space", "In the links: show the quote in the text"),
+        ("b, f", "Back, forward (also alt+← and alt+→)"),
+        ("z", "Hide or show the links"),
+        ("esc", "Return to the pane that you came from"),
+    ),
+    "Path": (
+        ("ctrl+n", "Next route"),
+        ("ctrl+t", "EXTRACTED links only"),
+        ("ctrl+r", "Swap the ends"),
+        ("ctrl+s", "Save the route as a note"),
+        ("+, -", "With To empty: a deeper or shallower tree"),
+    ),
+    "Review": (
+        ("a, r", "Accept or reject the link to this candidate"),
+        ("n, u", "Skip to the next; undo the last decision"),
+    ),
+    "Sources": (("u, c", "Update the vault; cancel the update"),),
+}
 _MEANINGS = (
     "The source states it, and the target is certain.",
     "Derived, with one best target.",
@@ -54,11 +96,11 @@ class Chooser(Dialog):
             yield self._list
 
     def on_mount(self) -> None:
-        self._narrow("")
+        self._filter("")
         self._list.move_to(self._current)
 
     def on_input_changed(self, event: Field.Changed) -> None:
-        self._narrow(event.value.casefold())
+        self._filter(event.value.casefold())
 
     def on_input_submitted(self) -> None:
         self._list.action_select()
@@ -70,7 +112,7 @@ class Chooser(Dialog):
     def action_move(self, step: int) -> None:
         (self._list.action_cursor_down if step > 0 else self._list.action_cursor_up)()
 
-    def _narrow(self, text: str) -> None:
+    def _filter(self, text: str) -> None:
         rows = (
             Row(ListEntry(line(label), line(note, MUTED)), value)
             for value, label, note in self._choices
@@ -87,7 +129,7 @@ def choose(app: App[Any], chooser: Chooser, then: Callable[[str], object]) -> No
     app.push_screen(chooser, chosen)
 
 
-def choose_namesake(app: App[Any], error: AmbiguousName, then: Callable[[str], object]) -> None:
+def disambiguate(app: App[Any], error: AmbiguousName, then: Callable[[str], object]) -> None:
     choices = [(name, name, about) for name, about in error.candidates]
     choose(app, Chooser(f"{error}. Pick one", choices), then)
 
@@ -97,7 +139,7 @@ class Help(Dialog):
 
     def compose(self) -> ComposeResult:
         rows = list[Content]()
-        for title, keys in HELP.items():
+        for title, keys in _KEYS.items():
             rows.append(line(title, "bold $text-accent"))
             rows += [styled(f"  {key:<16}", "bold") + styled(text) for key, text in keys]
             rows.append(Content())

@@ -1,4 +1,4 @@
-"""The one kind of list that the panes use: a title with a note at its right, and lines below."""
+"""Draws the list widget of every pane: each entry has a title, a note at its right and a body."""
 
 import math
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ _NOTHING = Content()
 
 
 class ListEntry(Visual):
-    """`lead` starts each line of the body. With `most`, the body is cut to that many lines."""
+    """One entry. `lead` prefixes each line of the body; `most` limits the number of lines."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class ListEntry(Visual):
         room = self._room(width)
         if self._most is None:
             return 1 + len(self.body.wrap(room))
-        # A list asks this of all its entries, so they are not wrapped until they are in view.
+        # Estimate, because the list asks every entry for its height and wrapping is slow.
         length = self.body.cell_length
         return 1 + min(self._most, 1 if length <= room else math.ceil(length / (room * 0.95)))
 
@@ -71,7 +71,7 @@ class ListEntry(Visual):
 
 
 class Row(Option):
-    """A row with no value is a heading, which the cursor passes over."""
+    """An entry and the value that selecting it gives. The cursor skips rows with no value."""
 
     def __init__(self, entry: ListEntry, value: object = None) -> None:
         super().__init__(entry, disabled=value is None)
@@ -113,7 +113,7 @@ class EntryList(OptionList):
         return self.value if isinstance(self.value, Location) else None
 
     def fill(self, rows: Iterable[Row], *, keep: bool = False) -> None:
-        """With `keep`, the cursor stays on its row if that is still there."""
+        """Replace the rows. With `keep`, the cursor stays on its row if that still exists."""
         value, offset = self.value if keep else None, self.scroll_y
         self.set_options(rows)
         self.refresh()

@@ -1,4 +1,4 @@
-"""Slow calls run in threads. Of the calls with one name, only the latest is heard."""
+"""Runs slow calls in threads. Of the jobs that share a name, only the latest delivers a result."""
 
 import threading
 import time
@@ -23,19 +23,19 @@ class JobDone(Message, bubble=False):
     deliver: Callable[[], object]
 
 
-def explained(error: Exception) -> str:
+def error_message(error: Exception) -> str:
     if isinstance(error, VaultgraphError | OSError):
         return safe(str(error))
     return safe(f"A fault in vaultgraph ({type(error).__name__}: {error})")
 
 
 class Jobs:
-    """The jobs of one widget, which passes each `JobDone` that it gets to `finish`."""
+    """Runs one widget's jobs. The widget must pass each `JobDone` message to `finish`."""
 
     def __init__(self, owner: Widget) -> None:
         self._owner = owner
         self._tickets: dict[str, object] = {}
-        self._gates: dict[str, threading.Semaphore] = {}
+        self._semaphores: dict[str, threading.Semaphore] = {}
         self._waiting: dict[str, Callable[[], object]] = {}
 
     def start(
@@ -47,15 +47,15 @@ class Jobs:
         *,
         delay: float = 0,
     ) -> None:
-        """With a `delay`, the call is not made if another one follows within that time."""
+        """Run `call` and give its result to `then` unless a newer job starts. `delay` debounces."""
         self.drop(name)
         ticket = self._tickets[name] = object()
-        # Two at a time: a slow call does not hold up the next, and fast typing piles nothing up.
-        gate = self._gates.setdefault(name, threading.Semaphore(2))
+        # Two at a time, so that a slow call does not block the next and typing builds no backlog.
+        semaphore = self._semaphores.setdefault(name, threading.Semaphore(2))
 
         def work() -> None:
             time.sleep(delay)
-            with gate:
+            with semaphore:
                 if self._tickets.get(name) is not ticket:
                     return
                 try:
@@ -79,7 +79,7 @@ class Jobs:
         self._waiting.pop(name, None)
 
     def after(self, name: str, action: Callable[[], object]) -> None:
-        """Act on the result that is on its way, and not on the one that is still shown."""
+        """Run `action` once the job `name` has delivered, so that it sees the new result."""
         if name in self._tickets:
             self._waiting[name] = action
         else:
@@ -89,4 +89,4 @@ class Jobs:
         return name in self._tickets if name else bool(self._tickets)
 
     def report(self, error: Exception) -> None:
-        self._owner.notify(explained(error), severity="error", markup=False)
+        self._owner.notify(error_message(error), severity="error", markup=False)

@@ -1,4 +1,4 @@
-"""Handing a file or an address to another program. No command goes through a shell."""
+"""Opens files and URLs in other programs, never through a shell."""
 
 import os
 import shlex
@@ -11,12 +11,12 @@ from urllib.parse import quote
 
 from vaultgraph import VaultgraphError
 
-# Only these go to the system's opener, which would run a script. All else goes to the editor.
+# Only these go to the system's opener, because it would run a script. The rest go to the editor.
 VIEWED = frozenset(
     """.pdf .png .jpg .jpeg .gif .webp .bmp .avif .heic .heif .tif .tiff .docx .pptx .xlsx .odt
     .epub .mp3 .m4a .wav .flac .ogg .opus .mp4 .mov .mkv .webm""".split()  # noqa: SIM905
 )
-# The system's opener cannot be told a page or a moment. These programs can.
+# The system's opener cannot start at a page or a timestamp, but these programs can.
 _PAGE_VIEWERS = {
     "zathura": "--page={}",
     "okular": "--page={}",
@@ -51,7 +51,7 @@ def editor_command(file: Path, line: int) -> list[str]:
 
 
 def view(file: Path, place: str) -> bool:
-    """Open a file in its viewer, and tell whether that could be sent to `place`."""
+    """Open a file in a viewer. Return whether the viewer could be opened at `place`."""
     kind, number = place[:1], place[1:]
     programs = _PLAYERS if kind == "t" else _PAGE_VIEWERS if file.suffix.lower() == ".pdf" else {}
     if programs and number.isdecimal():
@@ -78,14 +78,13 @@ def open_with_system(target: str) -> None:
         names = ("open",) if sys.platform == "darwin" else ("xdg-open", "wslview")
         program = next(filter(None, map(shutil.which, names)), None)
         if program is None:
-            raise VaultgraphError(
-                f"{names[0]} is not installed, so this cannot be opened: {target}"
-            )
+            cause = f"{names[0]} is not installed"
+            raise VaultgraphError(f"{cause}, so this cannot be opened: {target}")
         _start([program, target])
 
 
 def copy(text: str) -> None:
-    """For terminals that ignore the escape sequence by which an app sets the clipboard."""
+    """Copy with a clipboard program, for terminals that ignore the clipboard escape sequence."""
     commands = [["pbcopy"]] * (sys.platform == "darwin")
     commands += [["wl-copy"]] * ("WAYLAND_DISPLAY" in os.environ)
     commands += [["xclip", "-selection", "clipboard"]] * ("DISPLAY" in os.environ)

@@ -1,4 +1,4 @@
-"""What panes point at, and what they ask of the workspace."""
+"""Defines `Location` and the messages that panes send to the workspace."""
 
 from dataclasses import dataclass
 
@@ -9,13 +9,13 @@ from vaultgraph import Link, Passage
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """A note, and perhaps a passage of it."""
+    """A note, and optionally a passage in it."""
 
     name: str  # a node's id, or any other name of it
     line: int = 0  # in the note
     quote: str = ""
-    words: tuple[str, ...] = ()  # to be marked
-    # Where the evidence is. Without a file, that is the node's own source.
+    words: tuple[str, ...] = ()  # to highlight
+    # The source of the evidence. If there is no file, the node's own source is used.
     source_root: str | None = None
     source_file: str | None = None
     place: str | None = None
@@ -29,7 +29,7 @@ class Location:
 
     @classmethod
     def of_link(cls, link: Link, end: str) -> "Location":
-        """One end of a link. The quote stands in the note that the link leads from."""
+        """Locate one end of a link. Only the link's source note contains the quote."""
         quote = (link.quote or "") if end == link.source else ""
         place = link.source_location if link.source_file else None
         return cls(end, 0, quote, (), link.source_root, link.source_file, place)

@@ -1,4 +1,4 @@
-"""Note: the text, and the links in and out with their receipts."""
+"""Shows the Note pane: a note's text, and its links in and out with their evidence."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,22 +8,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from vaultgraph_tui.controls import Advice
-from vaultgraph_tui.dialogs import choose_namesake
+from vaultgraph_tui.dialogs import disambiguate
 from vaultgraph_tui.entry_list import EntryList, ListEntry, Row, blank, heading
-from vaultgraph_tui.jobs import explained
+from vaultgraph_tui.jobs import error_message
 from vaultgraph_tui.messages import LeavePane, Location
 from vaultgraph_tui.pane import Pane
-from vaultgraph_tui.reader import OpenPage, Position, Reader, block_of, load_pictures, read
-from vaultgraph_tui.text import (
-    MUTED,
-    about,
-    advice,
-    line,
-    quotation,
-    receipt,
-    relation_label,
-    sign,
-)
+from vaultgraph_tui.reader import OpenPage, Position, Reader, block_of, read
+from vaultgraph_tui.text import MUTED, about, advice, line, quotation, receipt, relation_label, sign
 
 from vaultgraph import AmbiguousName, Explanation, Neighbour, NotFound, Vault
 
@@ -32,7 +23,7 @@ _NO_NOTE = advice("No note is open", "Press / to search, and enter to read.")
 
 @dataclass(slots=True)
 class Visit:
-    """An entry of the history, with the place at which it was left."""
+    """An entry in the history, with the scroll position and the link that the user left it at."""
 
     location: Location
     position: Position | None = None
@@ -56,7 +47,7 @@ class NotePane(Pane):
         super().__init__(vault, id)
         self.reader, self.links = Reader("text"), EntryList(id="links")
         self._history: list[Visit] = []
-        self._at = -1  # where the history's cursor is
+        self._at = -1  # the current index in the history
         self._shown: Visit | None = None
         self._quotes: dict[object, Location] = {}
         self._advice = Advice(_NO_NOTE)
@@ -75,7 +66,7 @@ class NotePane(Pane):
 
     def open(self, location: Location) -> None:
         if self._shown is None:
-            self._advice.update("")  # or it would flash by
+            self._advice.update("")  # or "No note is open" would flash while the note loads
         self._load(Visit(location), is_new=True)
 
     def reload(self) -> None:
@@ -102,9 +93,9 @@ class NotePane(Pane):
         self._load(self._history[self._at])
 
     def action_quote(self) -> None:
-        reading, location = self.reader.reading, self._quotes.get(self.links.value)
-        if reading and location and (block := block_of(reading.page, location)) is not None:
-            self.reader.show(OpenPage(reading.page, location, block))
+        opened, location = self.reader.opened, self._quotes.get(self.links.value)
+        if opened and location and (block := block_of(opened.page, location)) is not None:
+            self.reader.show(OpenPage(opened.page, location, block))
         elif self.links.location():
             self.notify("This link's quote is not in this note. Enter follows the link.")
 
@@ -119,7 +110,7 @@ class NotePane(Pane):
         if location := self.links.location():
             self.open(location)
 
-    def _remember(self) -> None:
+    def _save_position(self) -> None:
         if self._shown and not self.has_class("-empty"):
             self._shown.position, self._shown.link = self.reader.position, self.links.value
             if self.has_focus_within:
@@ -129,44 +120,44 @@ class NotePane(Pane):
         vault = self.vault
 
         def fetch() -> tuple[OpenPage, Explanation, list[Row]]:
-            reading = read(vault, visit.location)
-            found = vault.explain(reading.page.node.id)
-            return reading, found, _link_rows(found)
+            opened = read(vault, visit.location)
+            found = vault.explain(opened.page.node.id)
+            return opened, found, _link_rows(found)
 
         def fail(error: Exception) -> None:
             if isinstance(error, AmbiguousName):
                 if self._shown is None:
                     self._advice.update(_NO_NOTE)
-                choose_namesake(self.app, error, lambda name: self.open(Location(name)))
+                disambiguate(self.app, error, lambda name: self.open(Location(name)))
                 return
-            self._arrive(visit, is_new)
-            title = "This note is gone" if isinstance(error, NotFound) else explained(error)
+            self._record_visit(visit, is_new)
+            title = "This note is gone" if isinstance(error, NotFound) else error_message(error)
             self._advice.update(advice(title, "Press b to go back, or / to search."))
             self.add_class("-empty")
             self._refocus()
 
         def show(fetched: tuple[OpenPage, Explanation, list[Row]]) -> None:
-            self._arrive(visit, is_new)
+            self._record_visit(visit, is_new)
             self._show(visit, *fetched)
 
         self.jobs.start("note", fetch, show, fail)
 
-    def _arrive(self, visit: Visit, is_new: bool) -> None:
-        self._remember()
+    def _record_visit(self, visit: Visit, is_new: bool) -> None:
+        self._save_position()
         self._shown = visit
         if is_new:
             self._history[self._at + 1 :] = [visit]
             self._at += 1
         self.refresh_bindings()
 
-    def _show(self, visit: Visit, reading: OpenPage, found: Explanation, rows: list[Row]) -> None:
-        page, links = reading.page, self.links
+    def _show(self, visit: Visit, opened: OpenPage, found: Explanation, rows: list[Row]) -> None:
+        page, links = opened.page, self.links
         self.remove_class("-empty")
         self.set_class(not rows, "-unlinked")
         self.set_class(not page.blocks, "-textless")
         self.reader.border_title = line(page.node.label)
         self.reader.border_subtitle = line(about(page.node))
-        self.reader.show(reading, visit.position)
+        self.reader.show(opened, visit.position)
         links.border_title = f"Links: {len(found.outgoing):,} out, {len(found.incoming):,} in"
         links.fill(rows)
         links.move_to(visit.link or Location(""))
@@ -176,9 +167,7 @@ class NotePane(Pane):
         }
         visit.in_links |= not page.blocks
         self._refocus()
-        self.jobs.drop("pictures")
-        if any(block.picture for block in page.blocks):
-            self.jobs.start("pictures", lambda: load_pictures(page), self.reader.add_pictures)
+        self.reader.load_pictures(self.jobs)
 
     def _refocus(self) -> None:
         if self.display:
@@ -198,6 +187,5 @@ def _link_rows(found: Explanation) -> list[Row]:
 def _link_row(neighbour: Neighbour) -> Row:
     link, node = neighbour.link, neighbour.node
     head = sign(link.confidence) + " " + line(node.label, MUTED if node.orphaned else "")
-    return Row(
-        ListEntry(head, receipt(link), quotation(link), most=4), Location.of_link(link, node.id)
-    )
+    entry = ListEntry(head, receipt(link), quotation(link), most=4)
+    return Row(entry, Location.of_link(link, node.id))

@@ -1,4 +1,4 @@
-"""What the command palette offers: the keys of the pane in view, and notes by name."""
+"""Fills the command palette with the current pane's commands and with notes by name."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ class Commands(Provider):
             yield DiscoveryHit(Content(title) + key, run, text=title)
 
     async def search(self, query: str) -> Hits:
-        # Whole words, since a loose match of letters would bury the notes under commands.
+        # Match the starts of words, since fuzzy matching would rank commands above every note.
         words = query.casefold().split()
         for title, key, run in self._commands():
             if all(f" {word}" in f" {title.casefold()}" for word in words):
@@ -51,16 +51,15 @@ class Notes(Provider):
         with suppress(VaultgraphError):
             nodes = await asyncio.to_thread(screen.vault.complete, query)
             for rank, node in enumerate(nodes):
-                display = (
-                    line(node.label).truncate(60, ellipsis=True) + "  " + line(node.kind, MUTED)
-                )
+                label = line(node.label).truncate(60, ellipsis=True)
+                display = label + "  " + line(node.kind, MUTED)
                 run = partial(screen.post_message, Open(Location(node.id)))
-                # Below any command that matches, in the order of the completions.
+                # Rank below every matching command, in the order of the completions.
                 yield Hit(0.001 / (1 + rank), display, run, text=node.id)
 
 
 def _is_offered(binding: Binding, owner: DOMNode) -> bool:
-    """Keys that only move about have no description, or a display of their own."""
+    """Skip disabled keys, and navigation keys, which have no description or a `key_display`."""
     _, action, parameters = parse(binding.action)
     is_command = binding.description and not binding.key_display
     return bool(is_command and owner.check_action(action, parameters))

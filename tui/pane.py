@@ -1,4 +1,4 @@
-"""What the five panes have in common."""
+"""Defines the base class of the five panes."""
 
 from textual.containers import Vertical
 from vaultgraph_tui.jobs import JobDone, Jobs
@@ -8,7 +8,7 @@ from vaultgraph import Vault
 
 
 class Pane(Vertical):
-    # The job whose result decides what `spot` is. A key that is pressed meanwhile waits for it.
+    # The job whose result decides `location()`. Keys that act on a note wait for it to finish.
     MAIN_JOB = ""
 
     def __init__(self, vault: Vault, id: str) -> None:
@@ -27,5 +27,5 @@ class Pane(Vertical):
         raise NotImplementedError
 
     def location(self) -> Location | None:
-        """What the keys that act on a note act on."""
+        """Return the selected note or passage, which the workspace's keys act on."""
         raise NotImplementedError

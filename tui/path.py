@@ -1,4 +1,4 @@
-"""Path: how two notes are joined, or what rests on one."""
+"""Shows the Path pane: the routes between two notes, or what depends on one note."""
 
 from typing import ClassVar
 
@@ -9,9 +9,9 @@ from textual.content import Content
 from textual.events import DescendantFocus
 from vaultgraph_tui import route_rows
 from vaultgraph_tui.controls import Advice, Chip, Field
-from vaultgraph_tui.dialogs import choose_namesake
+from vaultgraph_tui.dialogs import disambiguate
 from vaultgraph_tui.entry_list import EntryList, ListEntry, Row
-from vaultgraph_tui.jobs import explained
+from vaultgraph_tui.jobs import error_message
 from vaultgraph_tui.messages import Location, Open
 from vaultgraph_tui.pane import Pane
 from vaultgraph_tui.text import MUTED, about, advice, counted, line, safe
@@ -23,11 +23,11 @@ _START = advice(
     "Type part of a name in From and in To, and pick each with enter.",
     "With To empty, you see what rests on From.",
 )
-_DEEPEST = 9
+_MAX_DEPTH = 9
 
 
 class NameField(Field):
-    """Holds on to the node that was picked for as long as its text is not changed."""
+    """A field that remembers the node picked from the completions until its text is edited."""
 
     _picked = ("", "")
 
@@ -71,8 +71,8 @@ class PathPane(Pane):
         self.routes, self.chain = EntryList(id="routes"), EntryList(id="chain")
         self._advice = Advice(_START)
         self._completing = self.start
-        self._certain, self._depth = False, 2
-        self._asked: tuple[str, str] | None = None
+        self._extracted_only, self._depth = False, 2
+        self._traced_ends: tuple[str, str] | None = None
         self.add_class("-empty")
 
     def compose(self) -> ComposeResult:
@@ -92,8 +92,8 @@ class PathPane(Pane):
         (self.start if self.has_class("-empty") else self.chain).focus()
 
     def reload(self) -> None:
-        if self._asked and not self.jobs.is_running("trace"):
-            self._trace(*self._asked, keep=True)
+        if self._traced_ends and not self.jobs.is_running("trace"):
+            self._trace(*self._traced_ends, keep=True)
 
     def location(self) -> Location | None:
         return None if self.has_class("-empty") else self.chain.location()
@@ -104,13 +104,13 @@ class PathPane(Pane):
         if role == "affected":
             self.end.pick("", "")
         if role == "affected" or (self.start.named and self.end.named):
-            self._ask()
+            self._trace_fields()
         else:
             (self.start if role == "to" else self.end).focus()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "deepen":
-            return bool(self._asked and not self._asked[1])
+            return bool(self._traced_ends and not self._traced_ends[1])
         return self.routes.option_count > {"save": 0, "next_route": 1}.get(action, -1)
 
     def on_input_changed(self, event: Field.Changed) -> None:
@@ -163,22 +163,22 @@ class PathPane(Pane):
         self.routes.action_cursor_down()
 
     def action_certain(self) -> None:
-        self._certain = not self._certain
-        label = f"{'☑' if self._certain else '☐'} EXTRACTED only"
-        self.query_one("#certain", Chip).show(label, on=self._certain)
-        if self._asked:
-            self._trace(*self._asked)
+        self._extracted_only = not self._extracted_only
+        label = f"{'☑' if self._extracted_only else '☐'} EXTRACTED only"
+        self.query_one("#certain", Chip).show(label, on=self._extracted_only)
+        if self._traced_ends:
+            self._trace(*self._traced_ends)
 
     def action_swap(self) -> None:
         start, end = (self.start.value, self.start.named), (self.end.value, self.end.named)
         self.start.pick(*end)
         self.end.pick(*start)
-        self._ask()
+        self._trace_fields()
 
     def action_deepen(self, step: int) -> None:
-        self._depth = max(1, min(_DEEPEST, self._depth + step))
-        if self._asked:
-            self._trace(*self._asked, keep=True)
+        self._depth = max(1, min(_MAX_DEPTH, self._depth + step))
+        if self._traced_ends:
+            self._trace(*self._traced_ends, keep=True)
 
     def action_save(self) -> None:
         vault, route = self.vault, self.routes.value
@@ -201,20 +201,20 @@ class PathPane(Pane):
         if field is self.start and not self.end.named:
             self.end.focus()
         else:
-            self._ask()
+            self._trace_fields()
 
-    def _ask(self) -> None:
+    def _trace_fields(self) -> None:
         self._stop_completing()
         if self.start.named:
             self._trace(self.start.named, self.end.named)
         else:
-            self._asked = None
+            self._traced_ends = None
             self._advise(_START)
             self.start.focus()
 
     def _trace(self, start: str, end: str, keep: bool = False) -> None:
-        self._asked = start, end
-        vault, depth, only = self.vault, self._depth, ["EXTRACTED"] if self._certain else []
+        self._traced_ends = start, end
+        vault, depth, only = self.vault, self._depth, ["EXTRACTED"] if self._extracted_only else []
         reached = [self.start]  # the field whose name is being looked up
 
         def find() -> Impact | tuple[Route, ...]:
@@ -238,7 +238,7 @@ class PathPane(Pane):
         if not routes:
             more = "Press ctrl+t to allow inferred and doubtful links too."
             link = "To join them, link one note to the other in Obsidian."
-            self._advise(advice("No path joins these two", more if self._certain else link))
+            self._advise(advice("No path joins these two", more if self._extracted_only else link))
             return
         self._advise(None)
         if not keep:
@@ -262,17 +262,17 @@ class PathPane(Pane):
     def _fail(self, error: Exception, field: NameField, quietly: bool) -> None:
         def pick(name: str) -> None:
             field.pick(name, name)
-            self._ask()
+            self._trace_fields()
 
         if isinstance(error, AmbiguousName):
             self._advise(advice(str(error), "Type more of the name, and pick one from the list."))
             if not quietly:
-                choose_namesake(self.app, error, pick)
+                disambiguate(self.app, error, pick)
         elif isinstance(error, NotFound):
             steps = "Type part of a name, and pick one from the list.", "F1 searches the text."
             self._advise(advice(f"No note is named “{field.value}”", *steps))
         else:
-            self._advise(advice("The search for a path failed", explained(error)))
+            self._advise(advice("The search for a path failed", error_message(error)))
         if self.display and not quietly:
             field.focus()
 

@@ -1,4 +1,4 @@
-"""Pictures drawn with half blocks, which every terminal with colour can show."""
+"""Draws pictures with half-block characters, which any colour terminal can show."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ _LARGEST = (240, 240)
 
 
 def load(path: Path) -> Image.Image | None:
-    """A small copy, upright and on white. None if the file is no picture that we can read."""
+    """Return an upright thumbnail on a white background, or None if the file cannot be read."""
     try:
         with Image.open(path) as file:
             file.draft("RGB", _LARGEST)
@@ -24,7 +24,7 @@ def load(path: Path) -> Image.Image | None:
 
 
 def draw(image: Image.Image, columns: int, rows: int) -> list[Strip]:
-    """Each cell shows two pixels, one above the other."""
+    """Fit the image in `columns` by `rows`. Each cell shows two pixels, one above the other."""
     scale = min(columns / image.width, 2 * rows / image.height, 1)
     width, height = max(1, int(image.width * scale)), max(1, int(image.height * scale / 2))
     data = image.resize((width, 2 * height), Image.Resampling.LANCZOS).tobytes()

@@ -1,4 +1,4 @@
-"""A note's text. Only the blocks in view are typeset, so a book opens as fast as a tweet."""
+"""Displays a note's text. Only the visible blocks are typeset, so long notes open quickly."""
 
 import re
 from bisect import bisect_right
@@ -14,6 +14,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from vaultgraph_tui.jobs import Jobs
 from vaultgraph_tui.messages import Location
 from vaultgraph_tui.text import fold, without_links
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 Position = tuple[int, int]  # a block, and a line of it
 
-_OPENING = 32  # letters of a passage, by which it is found
+_OPENING = 32  # leading letters to search for when the whole passage is not found
 _PASSAGE_BLOCKS = 12
 _MOST_PICTURES = 40
 _WIDEST = 110
@@ -35,11 +36,11 @@ _WIDEST = 110
 class OpenPage:
     page: Page
     location: Location
-    block: int | None  # where the spot's passage starts
+    block: int | None  # the block in which the location's passage starts
 
 
 def read(vault: Vault, location: Location) -> OpenPage:
-    """For a worker thread, which also pays for importing the typesetter."""
+    """Load a page. Call it in a worker thread, which then also does the slow typesetter import."""
     import vaultgraph_tui.typesetter  # noqa: F401
 
     page = vault.page(location.name)
@@ -54,11 +55,11 @@ def block_of(page: Page, location: Location) -> int | None:
     if not quote:
         return None
     found = [at for at, it in enumerate(page.blocks) if quote in fold(without_links(it.text))]
-    # The same words may stand in the abstract, or on another page.
+    # The quote may also occur in the abstract or on another page, so take the nearest.
     return min(found, key=lambda at: _distance(page.blocks[at].place, location.place), default=None)
 
 
-def load_pictures(page: Page) -> "dict[Path, Image]":
+def _load_pictures(page: Page) -> "dict[Path, Image]":
     from vaultgraph_tui.pictures import load
 
     paths = [block.picture for block in page.blocks if block.picture][:_MOST_PICTURES]
@@ -88,32 +89,38 @@ class Reader(ScrollView, can_focus=True):
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self.reading: OpenPage | None = None
+        self.opened: OpenPage | None = None
         self._blocks: tuple[PageBlock, ...] = ()
         self._pictures: dict[Path, Image] = {}
         self._typesetter: Typesetter | None = None
         self._words: re.Pattern[str] | None = None
-        self._set: dict[int, list[Strip]] = {}
-        # Of a block that is not typeset yet, the height is a guess.
+        self._typeset_blocks: dict[int, list[Strip]] = {}
+        # Estimated for blocks that have not been typeset yet.
         self._heights: list[int] = []
         self._tops = [0]
         self._passage: list[Position] = []
         self._width = 0
-        # Where to scroll once there is a width. Until the user scrolls, None is the passage.
+        # The position to restore after a layout. None, until the user scrolls, means the passage.
         self._wanted: Position | None = None
         self._moving = False
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._restyle())
 
-    def show(self, reading: OpenPage | None, position: Position | None = None) -> None:
-        if not (reading and self.reading and reading.page == self.reading.page):
+    def show(self, opened: OpenPage | None, position: Position | None = None) -> None:
+        if not (opened and self.opened and opened.page == self.opened.page):
             self._pictures = {}
-        self.reading, self._wanted = reading, position
-        self._blocks = reading.page.blocks if reading else ()
+        self.opened, self._wanted = opened, position
+        self._blocks = opened.page.blocks if opened else ()
         self._lay_out()
 
-    def add_pictures(self, pictures: "dict[Path, Image]") -> None:
+    def load_pictures(self, jobs: Jobs) -> None:
+        jobs.drop("pictures")
+        if self.opened and any(block.picture for block in self._blocks):
+            page = self.opened.page
+            jobs.start("pictures", lambda: _load_pictures(page), self._add_pictures)
+
+    def _add_pictures(self, pictures: "dict[Path, Image]") -> None:
         self._pictures = pictures
         self._lay_out()
 
@@ -123,19 +130,18 @@ class Reader(ScrollView, can_focus=True):
         return self._wanted
 
     def location(self) -> Location | None:
-        """The passage while it is in view, or else the top of the view."""
-        if self.reading is None:
+        """Return the passage if it is visible, or else the first visible block."""
+        if self.opened is None:
             return None
-        location, node = self.reading.location, self.reading.page.node
+        location, node = self.opened.location, self.opened.page.node
         if not self._blocks or not self._width:
             return Location(node.id)
         view = range(self.scroll_offset.y, self.scroll_offset.y + self.size.height)
         if any(self._tops[at] + row in view for at, row in self._passage):
             block = self._blocks[self._passage[0][0]]
-            return Location(
-                node.id, location.line or block.line, place=location.place or block.place
-            )
-        block = self._blocks[self._at(view.start)[0]]
+            line, place = location.line or block.line, location.place or block.place
+            return Location(node.id, line, place=place)
+        block = self._blocks[self._position_at(view.start)[0]]
         return Location(node.id, block.line, place=block.place)
 
     def on_resize(self) -> None:
@@ -143,26 +149,26 @@ class Reader(ScrollView, can_focus=True):
             self._lay_out()
 
     def on_click(self, event: events.Click) -> None:
-        if self.reading and (address := event.style.meta.get("address")):
-            self.post_message(self.LinkClicked(address, self.reading.page.node.id))
+        if self.opened and (address := event.style.meta.get("address")):
+            self.post_message(self.LinkClicked(address, self.opened.page.node.id))
 
     def action_edge(self, end: bool) -> None:
         if self._blocks and self._width:
             self._wanted = (len(self._blocks) - 1, 10**9) if end else (0, 0)
-            self._go(self._wanted)
+            self._scroll_to_position(self._wanted)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         if self._moving or not self._blocks or not self._width:
             return
-        # Typesetting changes the guessed heights, so a short scroll counts from where it began.
+        # Typesetting corrects the estimated heights, so measure a short scroll from its start.
         distance = round(new_value) - round(old_value)
         if abs(distance) <= self.size.height:
-            at, row = self._at(round(old_value))
-            self._go((at, row + distance))
+            at, row = self._position_at(round(old_value))
+            self._scroll_to_position((at, row + distance))
         else:
-            self._go(self._at(round(new_value)))
-        self._wanted = self._at(self.scroll_offset.y)
+            self._scroll_to_position(self._position_at(round(new_value)))
+        self._wanted = self._position_at(self.scroll_offset.y)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.on_resize()  # the first paint may come before the event
@@ -173,7 +179,7 @@ class Reader(ScrollView, can_focus=True):
         width, style = self.scrollable_content_region.width, self.rich_style
         if y >= self._tops[-1] or self._typesetter is None:
             return Strip.blank(width, style)
-        at, row = self._at(y)
+        at, row = self._position_at(y)
         lines = self._lines(at)
         bar = Segment("▌" if (at, row) in self._passage else " ", self._typesetter.bar)
         strip = Strip([bar, *(lines[row] if row < len(lines) else ())])
@@ -188,24 +194,25 @@ class Reader(ScrollView, can_focus=True):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        self._set, self._passage, self._tops, self._width = {}, [], [0], self._text_width()
+        self._typeset_blocks, self._passage, self._tops = {}, [], [0]
+        self._width = self._text_width()
         self.refresh()
-        if not (self.reading and self._blocks and self._width):
+        if not (self.opened and self._blocks and self._width):
             self.virtual_size = Size(0, 0)
             return
         from vaultgraph_tui.typesetter import Typesetter, word_pattern
 
         dark = self.app.current_theme.dark
         self._typesetter = self._typesetter or Typesetter(self.app.get_css_variables(), dark)
-        self._words = word_pattern(self.reading.location.words)
+        self._words = word_pattern(self.opened.location.words)
         self._heights = [2 + b.text.count("\n") + len(b.text) // self._width for b in self._blocks]
-        if self.reading.block is not None:
-            self._passage = self._find(self.reading.block, self.reading.location.quote)
+        if self.opened.block is not None:
+            self._passage = self._passage_lines(self.opened.block, self.opened.location.quote)
         at, row = self._passage[0] if self._passage else (0, 0)
-        self._go(self._wanted or (at, row - self.size.height // 4))
+        self._scroll_to_position(self._wanted or (at, row - self.size.height // 4))
 
     def _lines(self, at: int) -> list[Strip]:
-        if at not in self._set:
+        if at not in self._typeset_blocks:
             assert self._typesetter is not None
             block = self._blocks[at]
             lines = self._typesetter.lines(block, self._width, self._words)
@@ -214,12 +221,12 @@ class Reader(ScrollView, can_focus=True):
 
                 rows = max(6, self.size.height * 3 // 5)
                 lines = draw(self._pictures[block.picture], self._width, rows) + lines
-            self._set[at] = [*lines, Strip([])]
+            self._typeset_blocks[at] = [*lines, Strip([])]
             self._heights[at] = len(lines) + 1
-        return self._set[at]
+        return self._typeset_blocks[at]
 
-    def _find(self, first: int, quote: str) -> list[Position]:
-        """The lines that hold a passage which starts in this block."""
+    def _passage_lines(self, first: int, quote: str) -> list[Position]:
+        """Return the lines of the quoted passage, which starts in block `first`."""
         wanted, text, starts, places = fold(without_links(quote)), "", [], []
         start = -1
         for at in range(first, min(first + _PASSAGE_BLOCKS, len(self._blocks))):
@@ -237,8 +244,8 @@ class Reader(ScrollView, can_focus=True):
             bisect_right(starts, start) - 1 : bisect_right(starts, start + len(wanted) - 1)
         ]
 
-    def _go(self, position: Position) -> None:
-        """Scroll to a line, having typeset all that will be in view."""
+    def _scroll_to_position(self, position: Position) -> None:
+        """Typeset everything that will be visible at `position`, then scroll there."""
         at, height = min(position[0], len(self._blocks) - 1), self.size.height
         row = min(position[1], len(self._lines(at)) + height)
         unfilled = self._typeset(range(at, len(self._blocks)), row + height)
@@ -251,13 +258,13 @@ class Reader(ScrollView, can_focus=True):
         self.refresh()
 
     def _typeset(self, blocks: range, lines: int) -> int:
-        """Typeset blocks until they give this many lines. Returns how many they fall short."""
+        """Typeset blocks until they fill `lines`. Return how many lines are still missing."""
         for at in blocks:
             if lines <= 0:
                 break
             lines -= len(self._lines(at))
         return max(0, lines)
 
-    def _at(self, y: int) -> Position:
+    def _position_at(self, y: int) -> Position:
         at = max(0, min(bisect_right(self._tops, y) - 1, len(self._blocks) - 1))
         return at, y - self._tops[at]

@@ -1,4 +1,4 @@
-"""Review: doubtful links, one at a time."""
+"""Shows the Review pane, where the user accepts or rejects doubtful links one at a time."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,17 +14,7 @@ from vaultgraph_tui.controls import Advice
 from vaultgraph_tui.entry_list import EntryList, ListEntry, Row
 from vaultgraph_tui.messages import DoubtsCounted, Location, Open
 from vaultgraph_tui.pane import Pane
-from vaultgraph_tui.text import (
-    MARKED,
-    MUTED,
-    advice,
-    dotted,
-    line,
-    receipt,
-    relation_label,
-    sign,
-    styled,
-)
+from vaultgraph_tui.text import MARKED, MUTED, advice, dotted, line, receipt, relation_label, styled
 
 from vaultgraph import Doubt, ReviewItem, Vault
 
@@ -56,7 +46,7 @@ class ReviewPane(Pane):
         self.candidates = EntryList(id="candidates")
         self._at = 0
         self._decided: list[ReviewItem] = []
-        # Decisions are written in the order of their keys, and all of them before the app ends.
+        # One thread, so decisions are written in the order made. Unmounting waits for them all.
         self._writer = ThreadPoolExecutor(1)
         self.unwritten = 0
         self._quoted, self._quote = VerticalScroll(id="quoted", can_focus=False), Static()
@@ -86,7 +76,7 @@ class ReviewPane(Pane):
         def show(items: tuple[ReviewItem, ...]) -> None:
             key = self.queue[self._at].key if self.queue else ""
             self.queue = list(items)
-            self._go(next((at for at, it in enumerate(items) if it.key == key), self._at))
+            self._show_item(next((at for at, it in enumerate(items) if it.key == key), self._at))
 
         if not self.unwritten:  # or decided links would come back for a moment
             self.jobs.start("queue", self.vault.review, show)
@@ -104,10 +94,10 @@ class ReviewPane(Pane):
             self._write(item, verdict)
             current = self.queue[self._at]
             self.queue = [it for it in self.queue if it.key != item.key]
-            self._go(self.queue.index(current) if current in self.queue else self._at)
+            self._show_item(self.queue.index(current) if current in self.queue else self._at)
 
     def action_skip(self, step: int) -> None:
-        self._go(self._at + step)
+        self._show_item(self._at + step)
 
     def action_undo(self) -> None:
         if self._decided:
@@ -133,7 +123,7 @@ class ReviewPane(Pane):
             return
         self._write(item, "")
         self.queue.insert(self._at, item)
-        self._go(self._at)
+        self._show_item(self._at)
 
     def _write(self, item: ReviewItem, verdict: Verdict) -> None:
         def write() -> None:
@@ -153,7 +143,7 @@ class ReviewPane(Pane):
     def _chosen(self) -> ReviewItem | None:
         return next((item for item in self.queue if item.key == self.candidates.value), None)
 
-    def _go(self, at: int) -> None:
+    def _show_item(self, at: int) -> None:
         self.post_message(DoubtsCounted(len(self.queue)))
         self.set_class(not self.queue, "-empty")
         self.refresh_bindings()
@@ -166,13 +156,9 @@ class ReviewPane(Pane):
             self._advice.update(advice("No link is in doubt", *steps))
             return
         item, rows = self.queue[self._at], self.candidates.rows
-        self._claim.update(
-            styled(f"{self._at + 1:,} of {len(self.queue):,}  ", "bold $text-accent")
-            + sign(item.link.confidence)
-            + " "
-            + receipt(item.link, file=True)
-        )
-        # A key must act on the link that is shown, so that is drawn before its context is known.
+        count = styled(f"{self._at + 1:,} of {len(self.queue):,}  ", "bold $text-accent")
+        self._claim.update(count + receipt(item.link, full=True))
+        # Draw the link before its context loads, so that a key always acts on the link shown.
         if not rows or rows[0].value != item.key or self._chosen() is None:
             self.candidates.fill([])
             self._show(Doubt("", item.link.quote or "", "", ((item, ""),)))
@@ -185,7 +171,7 @@ class ReviewPane(Pane):
         quote = styled(doubt.quote, MARKED) if doubt.quote else styled("It has no quote.", MUTED)
         self._quote.update(Content.assemble(styled(doubt.before), quote, styled(doubt.after)))
         self.call_after_refresh(self._show_quote, doubt.before)
-        rows = [_candidate(*it) for it in doubt.candidates if it[0].key in open_keys]
+        rows = [_candidate_row(*it) for it in doubt.candidates if it[0].key in open_keys]
         which = "which of these?" if rows[1:] else "this?"
         self.candidates.border_title = line(f"… {relation_label(item.link.relation)} {which}")
         self.candidates.fill(rows, keep=True)
@@ -195,7 +181,7 @@ class ReviewPane(Pane):
         self._quoted.scroll_to(y=max(0, above - 3), animate=False)
 
 
-def _candidate(item: ReviewItem, summary: str) -> Row:
+def _candidate_row(item: ReviewItem, summary: str) -> Row:
     node = item.target
     authors = node.authors[0] + (" and others" if node.authors[1:] else "") if node.authors else ""
     tail = line(dotted(node.kind, node.year), MUTED)

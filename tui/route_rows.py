@@ -1,4 +1,4 @@
-"""A route as a chain, and an impact as a tree."""
+"""Builds the Path pane's rows: a chain for a route, and a tree for a note's dependents."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,14 +23,14 @@ from vaultgraph import Dependent, Impact, Node, Route
 
 
 def chain(route: Route) -> list[Row]:
-    rows = [_stop(route.nodes[0])]
+    rows = [_node_row(route.nodes[0])]
     for link, node in zip(route.links, route.nodes[1:], strict=True):
         colour, arrow = SIGNS[link.confidence][1], "▼" if link.target == node.id else "▲"
         head = styled(f"{arrow}   {relation_label(link.relation)}  ", f"bold {colour}")
-        head += sign(link.confidence) + " " + receipt(link, file=True)
+        head += receipt(link, full=True)
         entry = ListEntry(head, body=quotation(link), lead=styled("│   ", colour))
-        rows += [_rail(colour), Row(entry, Location.of_link(link, link.source)), _rail(colour)]
-        rows.append(_stop(node))
+        hop = Row(entry, Location.of_link(link, link.source))
+        rows += [_connector(colour), hop, _connector(colour), _node_row(node)]
     return rows
 
 
@@ -42,7 +42,7 @@ def route_row(number: int, route: Route) -> Row:
 
 
 def tree(impact: Impact) -> list[Row]:
-    """What rests on a part of the node hangs from the node itself."""
+    """List the dependents. Those of the node's members are shown directly under the node."""
     children: dict[str, list[Dependent]] = defaultdict(list)
     for it in impact.affected:
         children[it.link.target if it.depth > 1 else impact.node.id].append(it)
@@ -56,13 +56,13 @@ def tree(impact: Impact) -> list[Row]:
             yield Row(entry, Location.of_link(it.link, it.node.id))
             yield from branches(it.node.id, guides + ("   " if is_last else "│  "))
 
-    return [_stop(impact.node), *branches(impact.node.id, "")]
+    return [_node_row(impact.node), *branches(impact.node.id, "")]
 
 
-def _stop(node: Node) -> Row:
+def _node_row(node: Node) -> Row:
     head = styled("■ ", "$text-accent") + line(node.label, "bold")
     return Row(ListEntry(head, line(dotted(node.kind, node.year), MUTED)), Location(node.id))
 
 
-def _rail(colour: str) -> Row:
+def _connector(colour: str) -> Row:
     return Row(ListEntry(styled("│", colour)))

@@ -1,4 +1,4 @@
-"""Search: results as you type, and before that, places to start from."""
+"""Shows the Search pane: results as you type, or an overview while the field is empty."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,10 +12,10 @@ from textual.content import Content
 from vaultgraph_tui.controls import Advice, Chip, Field
 from vaultgraph_tui.dialogs import Choice, Chooser, choose
 from vaultgraph_tui.entry_list import EntryList, ListEntry, Row, blank, heading, node_row
-from vaultgraph_tui.jobs import explained
+from vaultgraph_tui.jobs import error_message
 from vaultgraph_tui.messages import Location, Open
 from vaultgraph_tui.pane import Pane
-from vaultgraph_tui.reader import OpenPage, Reader, load_pictures, read
+from vaultgraph_tui.reader import OpenPage, Reader, read
 from vaultgraph_tui.text import (
     MUTED,
     SIGNS,
@@ -32,21 +32,21 @@ from vaultgraph import Passage, Provenance, Vault
 _RESULTS = 30
 # With fewer letters, it is too early to say that nothing matches.
 _FEW_LETTERS = 3
-# A filter on links is applied to the best passages: first this many, then that many.
+# Link filters apply after the search, so fetch this many passages, then more if too few pass.
 _DEPTHS = (300, 5000)
 _PREVIEW_DELAY = 0.2
 
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Empty means any."""
+    """The search filters. An empty value matches everything."""
 
     kind: str = ""
     relation: str = ""
     provenance: str = ""
 
-    def values(self, name: str) -> list[str]:
-        return [getattr(self, name)] if getattr(self, name) else []
+    def as_lists(self) -> list[list[str]]:
+        return [[value] if value else [] for value in (self.kind, self.relation, self.provenance)]
 
 
 class SearchPane(Pane):
@@ -70,8 +70,8 @@ class SearchPane(Pane):
         self.preview.can_focus = False
         self._advice = Advice()
         self._topic: str | None = None
-        self._overview = _overview_of(vault)
-        self.shown_for: str | None = None  # the text that the results answer
+        self._overview = _cached_overview(vault)
+        self.shown_for: str | None = None  # the search text that the shown results belong to
 
     def compose(self) -> ComposeResult:
         yield self.field
@@ -84,21 +84,21 @@ class SearchPane(Pane):
         yield self._advice
 
     def on_mount(self) -> None:
-        self._look()
+        self._run_search()
 
     def take_focus(self) -> None:
         self.field.focus()
 
     def reload(self) -> None:
-        self._overview = _overview_of(self.vault)
-        self._look(keep=True)
+        self._overview = _cached_overview(self.vault)
+        self._run_search(keep=True)
 
     def location(self) -> Location | None:
         return self.results.location()
 
     def on_input_changed(self) -> None:
         self._topic = None
-        self._look()
+        self._run_search()
 
     def on_input_submitted(self) -> None:
         self.jobs.after("results", self._open)
@@ -118,7 +118,7 @@ class SearchPane(Pane):
     def action_clear(self) -> None:
         if self._topic:
             self._topic = None
-            self._look()
+            self._run_search()
         elif not self.field.has_focus:
             self.field.focus()
         elif self.field.value:
@@ -141,17 +141,17 @@ class SearchPane(Pane):
         for chip in self.query(Chip):
             value = getattr(filters, str(chip.id))
             chip.show(relation_label(value) or f"any {chip.id}", on=bool(value))
-        self._look()
+        self._run_search()
 
     def _open(self) -> None:
         value = self.results.value
         if isinstance(value, str):
             self._topic = value
-            self._look()
+            self._run_search()
         elif isinstance(value, Location):
             self.post_message(Open(value))
 
-    def _look(self, keep: bool = False) -> None:
+    def _run_search(self, keep: bool = False) -> None:
         vault, text, filters, topic = self.vault, self.field.value, self.filters, self._topic
         overview, room = self._overview, 2 * (self.results.size.width or 74) - 12
 
@@ -166,17 +166,19 @@ class SearchPane(Pane):
                 title = counted(len(found), "passage")
                 rows = [_passage_row(passage, room) for passage in found]
                 return f"Best {title}" if len(found) == _RESULTS else title, rows
-            return ("Start here", overview()) if filters == Filters() else _all(vault, filters)
+            if filters == Filters():
+                return "Start here", overview()
+            return _filtered_notes(vault, filters)
 
         def show(found: tuple[str, list[Row]]) -> None:
             self.shown_for, (title, rows) = text, found
             self.results.border_title = line(title)
             self.results.fill(rows, keep=keep)
-            self._advise(None if rows else _nothing(text, filters))
+            self._advise(None if rows else _no_results(text, filters))
 
         def fail(error: Exception) -> None:
             self.results.fill([])
-            self._advise(advice("The search failed", explained(error)))
+            self._advise(advice("The search failed", error_message(error)))
 
         self.jobs.drop("preview")
         self.jobs.start("results", find, show, fail)
@@ -191,30 +193,21 @@ class SearchPane(Pane):
     def _preview(self) -> None:
         location = self.location()
 
-        def show(reading: OpenPage | None) -> None:
-            self.jobs.drop("pictures")
-            self.preview.border_title = line(reading.page.node.label if reading else "")
-            self.preview.show(reading)
-            if reading and any(block.picture for block in reading.page.blocks):
-                page = reading.page
-                self.jobs.start("pictures", lambda: load_pictures(page), self.preview.add_pictures)
+        def show(opened: OpenPage | None) -> None:
+            self.preview.border_title = line(opened.page.node.label if opened else "")
+            self.preview.show(opened)
+            self.preview.load_pictures(self.jobs)
 
         if location and self.preview.display:
-            vault = self.vault
-            self.jobs.start(
-                "preview",
-                lambda: read(vault, location),
-                show,
-                lambda _: show(None),
-                delay=_PREVIEW_DELAY,
-            )
+            load = partial(read, self.vault, location)
+            self.jobs.start("preview", load, show, lambda _: show(None), delay=_PREVIEW_DELAY)
         else:
             self.jobs.drop("preview")
             show(None)
 
 
 def _search(vault: Vault, text: str, filters: Filters) -> list[Passage]:
-    kinds, relations, provenances = map(filters.values, ("kind", "relation", "provenance"))
+    kinds, relations, provenances = filters.as_lists()
     if not relations and not provenances:
         return list(vault.search(text, limit=_RESULTS, kinds=kinds, prefix=True))
     for depth in _DEPTHS:
@@ -234,8 +227,8 @@ def _passage_row(passage: Passage, room: int) -> Row:
     return Row(entry, Location.of_passage(passage))
 
 
-def _overview_of(vault: Vault) -> Callable[[], list[Row]]:
-    """It reads the whole graph, so it is made once for each state of the notes."""
+def _cached_overview(vault: Vault) -> Callable[[], list[Row]]:
+    """Return a function that builds the overview once, because that reads the whole graph."""
     return cache(partial(_overview, vault))
 
 
@@ -254,8 +247,8 @@ def _overview(vault: Vault) -> list[Row]:
     return rows[1:]
 
 
-def _all(vault: Vault, filters: Filters) -> tuple[str, list[Row]]:
-    kinds, relations, provenances = map(filters.values, ("kind", "relation", "provenance"))
+def _filtered_notes(vault: Vault, filters: Filters) -> tuple[str, list[Row]]:
+    kinds, relations, provenances = filters.as_lists()
     nodes = vault.recent(limit=500, kinds=kinds, relations=relations, provenances=provenances)
     return f"{counted(len(nodes), 'note')}, the newest first", [node_row(node) for node in nodes]
 
@@ -267,7 +260,7 @@ def _choices(vault: Vault, name: str) -> list[Choice]:
     return [(value, relation_label(value), f"{count:,}") for value, count in counts.items()]
 
 
-def _nothing(text: str, filters: Filters) -> Content:
+def _no_results(text: str, filters: Filters) -> Content:
     filtered = ["Filters are on. With the field empty, esc clears them."] * (filters != Filters())
     if 0 < len(text) < _FEW_LETTERS and text.isascii():
         return advice("Keep typing", *filtered)

@@ -1,9 +1,10 @@
-"""Sources: what became of each file, and updating the vault."""
+"""Shows the Sources pane, which lists the state of each source file and updates the vault."""
 
 import threading
 import time
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,7 +14,7 @@ from textual.message import Message
 from textual.widgets import ProgressBar, Static
 from vaultgraph_tui.controls import Advice, Chip, Field
 from vaultgraph_tui.entry_list import EntryList, ListEntry, Row, blank, heading
-from vaultgraph_tui.jobs import explained
+from vaultgraph_tui.jobs import error_message
 from vaultgraph_tui.messages import Location, Open
 from vaultgraph_tui.pane import Pane
 from vaultgraph_tui.text import MUTED, advice, counted, dotted, line, safe, styled
@@ -34,7 +35,7 @@ class Cancelled(Exception):
 
 
 @dataclass
-class Advanced(Message, bubble=False):
+class UpdateProgress(Message, bubble=False):
     stage: str
     done: int
     total: int
@@ -81,7 +82,7 @@ class SourcesPane(Pane):
     def reload(self) -> None:
         def show(status: Status) -> None:
             self._status = status
-            self._list()
+            self._list_files()
 
         self.jobs.start("status", self.vault.status, show)
 
@@ -93,7 +94,7 @@ class SourcesPane(Pane):
         return {"update": not is_updating, "cancel": is_updating}.get(action, True)
 
     def on_input_changed(self) -> None:
-        self._list()
+        self._list_files()
 
     def on_input_submitted(self) -> None:
         self.take_focus()
@@ -105,7 +106,7 @@ class SourcesPane(Pane):
         elif location:
             self.notify("This file has no note. Press s to open the file itself.")
 
-    def on_advanced(self, step: Advanced) -> None:
+    def on_update_progress(self, step: UpdateProgress) -> None:
         if not self._cancel.is_set():
             count = f" {step.done:,}/{step.total:,}" if step.total > 1 else ""
             self._stage.update(line(step.stage + count))
@@ -130,20 +131,15 @@ class SourcesPane(Pane):
                 raise Cancelled
             if stage != last_stage or time.monotonic() > due:
                 due, last_stage = time.monotonic() + _SECONDS_BETWEEN_REPORTS, stage
-                self.post_message(Advanced(stage, done, total))
+                self.post_message(UpdateProgress(stage, done, total))
 
         self._cancel.clear()
         self.add_class("-updating")
         self.refresh_bindings()
-        self.on_advanced(Advanced("Looking for changes", 0, 0))
-        vault = self.vault
+        self.on_update_progress(UpdateProgress("Looking for changes", 0, 0))
         # One key press must not spend money, so no model is called.
-        self.jobs.start(
-            "update",
-            lambda: vault.update(progress=progress, backend="none"),
-            self._done,
-            self._failed,
-        )
+        update = partial(self.vault.update, progress=progress, backend="none")
+        self.jobs.start("update", update, self._done, self._failed)
 
     def _done(self, result: BuildResult) -> None:
         counts = {"new": result.created, "changed": result.updated, "removed": result.removed}
@@ -156,7 +152,7 @@ class SourcesPane(Pane):
         if isinstance(error, Cancelled):
             self._finish("Cancelled. Every note is whole; update again to finish.")
         else:
-            self._finish(f"The update failed: {explained(error)}")
+            self._finish(f"The update failed: {error_message(error)}")
             self.jobs.report(error)
 
     def _finish(self, outcome: str) -> None:
@@ -168,7 +164,7 @@ class SourcesPane(Pane):
             self.notify(outcome, markup=False)
         self.reload()
 
-    def _list(self) -> None:
+    def _list_files(self) -> None:
         if (status := self._status) is None:
             return
         text = self.field.value.strip().casefold()

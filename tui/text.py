@@ -1,4 +1,4 @@
-"""Text from a vault, made fit for the screen. It is never parsed as markup."""
+"""Formats text from a vault for the screen, without ever parsing it as markup."""
 
 import re
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ _NOT_ALNUM = re.compile(r"[\W_]+")
 
 
 def safe(text: str) -> str:
-    """Without the characters that a terminal would obey."""
+    """Remove the control characters and escape sequences that a terminal would act on."""
     return _CONTROLS.sub("", text)
 
 
@@ -41,12 +41,12 @@ def styled(text: str, style: str = "") -> Content:
 
 
 def without_links(markdown: str) -> str:
-    """With each link's label in its place."""
+    """Replace each link with its label."""
     return _LINK.sub(lambda link: link[1] or link[2] or "", markdown)
 
 
 def fold(text: str) -> str:
-    """Letters and digits alone, for finding a passage however it is wrapped or styled."""
+    """Keep only letters and digits, to find a passage however it is wrapped or styled."""
     return _NOT_ALNUM.sub("", text.lower())
 
 
@@ -70,7 +70,7 @@ def relation_label(relation: str) -> str:
 
 
 def about(node: Node) -> str:
-    """What tells a node from its namesakes."""
+    """Describe a node well enough to tell it from others with the same name."""
     return dotted(node.kind, node.year, node.note if node.kind == "note" else node.source_file)
 
 
@@ -78,13 +78,14 @@ def sign(provenance: Provenance) -> Content:
     return styled(*SIGNS[provenance])
 
 
-def receipt(link: Link, *, file: bool = False) -> Content:
-    """A link's provenance in words, and its place."""
+def receipt(link: Link, *, full: bool = False) -> Content:
+    """Show a link's provenance, maker and place. `full` adds its sign and its source file."""
     by = "by you" if link.origin == "user" else link.maker
-    where = f"{(file and link.source_file) or ''} {place_label(link.source_location)}".strip()
+    where = f"{(full and link.source_file) or ''} {place_label(link.source_location)}".strip()
     rest = dotted(by, where)
     word = styled(link.confidence.value, SIGNS[link.confidence][1])
-    return word + styled(f" · {rest}" if rest else "", MUTED)
+    text = word + styled(f" · {rest}" if rest else "", MUTED)
+    return sign(link.confidence) + " " + text if full else text
 
 
 def quotation(link: Link) -> Content:
@@ -93,7 +94,7 @@ def quotation(link: Link) -> Content:
 
 
 def excerpt(text: str, matches: Iterable[tuple[int, int]], room: int) -> Content:
-    """About `room` characters of a passage, from where the most matches are, with those marked."""
+    """Return about `room` characters of a passage, around its densest matches, highlighted."""
     spans = sorted(matches)
 
     def variety(at: int) -> int:
@@ -112,5 +113,5 @@ def excerpt(text: str, matches: Iterable[tuple[int, int]], room: int) -> Content
 
 
 def advice(title: str, *steps: str) -> Content:
-    """What a screen with nothing to show says: the state, then what to do next."""
+    """Format the message of an empty screen: a title, then what to do next."""
     return Content("\n").join([line(title, "bold"), Content(), *map(styled, steps)])

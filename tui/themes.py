@@ -1,9 +1,11 @@
-"""A dark and a light theme. Text colours are spelled out, since the reader needs them opaque."""
+"""Defines the dark and light themes. Text colours are explicit, as the reader needs them opaque."""
+
+from typing import Any
 
 from textual.theme import Theme
 
 
-def _theme(name: str, *, ink: str, muted: str, paper: str, panel: str, **hues: str) -> Theme:
+def _theme(name: str, *, ink: str, muted: str, paper: str, panel: str, **hues: Any) -> Theme:
     return Theme(
         name=f"vaultgraph-{name}",
         dark=name == "dark",
@@ -11,12 +13,7 @@ def _theme(name: str, *, ink: str, muted: str, paper: str, panel: str, **hues: s
         background=paper,
         surface=paper,
         panel=panel,
-        primary=hues["primary"],
-        secondary=hues["secondary"],
-        accent=hues["accent"],
-        success=hues["success"],
-        warning=hues["warning"],
-        error=hues["error"],
+        **hues,
         variables={f"text-{role}": colour for role, colour in hues.items()} | {"text-muted": muted},
     )
 

@@ -1,4 +1,4 @@
-"""One block of a note as lines of styled text."""
+"""Renders one block of a note as lines of styled text."""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ from vaultgraph_tui.text import safe
 
 from vaultgraph import PageBlock
 
-# Obsidian keeps each line break. One that only wraps a sentence would look ragged in our width.
+# Line breaks are kept, as in Obsidian, except those that only wrap a sentence and look ragged.
 _WRAPPED = re.compile(r"^([^\n|]{60,}[^\s.:!?])\n(?=[^\W\d][^|\n]*$)", re.MULTILINE)
 # Without its hashes, "1. Introduction" would be read as a list.
 _NUMBER = re.compile(r"^(\d+(?=[.)] )|(?=[-+>#]|\* ))")
@@ -45,12 +45,12 @@ class Typesetter:
     def lines(self, block: PageBlock, width: int, words: re.Pattern[str] | None) -> list[Strip]:
         options = self._console.options.update(width=width, height=None)
         rows = self._console.render_lines(self._renderable(block), options, pad=False)
-        strips = [Strip(map(_tamed, row)) for row in rows]
+        strips = [Strip(map(_sanitized, row)) for row in rows]
         while strips and not strips[0].text.strip():
             del strips[0]
         while strips and not strips[-1].text.strip():
             del strips[-1]
-        return [self._mark(strip, words) for strip in strips] if words else strips
+        return [self._highlight(strip, words) for strip in strips] if words else strips
 
     def _renderable(self, block: PageBlock) -> RenderableType:
         text = block.text
@@ -70,7 +70,7 @@ class Typesetter:
         text = re.sub(r"^( {0,3})<(?!https?:)", r"\1\\<", text, flags=re.MULTILINE)
         return Markdown(text, code_theme=self._code_theme)
 
-    def _mark(self, strip: Strip, words: re.Pattern[str]) -> Strip:
+    def _highlight(self, strip: Strip, words: re.Pattern[str]) -> Strip:
         segments = []
         for text, style, _ in strip:
             for at, part in enumerate(words.split(text)):
@@ -85,8 +85,8 @@ def word_pattern(words: tuple[str, ...]) -> re.Pattern[str] | None:
     return re.compile(rf"(?<![a-z])((?i:{choices}))(?![a-z])") if choices else None
 
 
-def _tamed(segment: Segment) -> Segment:
-    """A link is ours to follow: no address from a note reaches the terminal."""
+def _sanitized(segment: Segment) -> Segment:
+    """Strip escapes and move a link's URL to metadata, so that the terminal never gets it."""
     text, style, _ = segment
     if style and style.link:
         style = style.update_link(None) + Style(meta={"address": style.link})

@@ -1,9 +1,10 @@
-"""The main screen: five panes, and the keys that act on whatever one of them points at."""
+"""Shows the main screen: five panes, and the keys that act on the selected note in any of them."""
 
 import subprocess
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -14,8 +15,8 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 from vaultgraph_tui import launch
 from vaultgraph_tui.controls import Chip
-from vaultgraph_tui.dialogs import Help, choose_namesake
-from vaultgraph_tui.jobs import JobDone, Jobs, explained
+from vaultgraph_tui.dialogs import Help, disambiguate
+from vaultgraph_tui.jobs import JobDone, Jobs, error_message
 from vaultgraph_tui.messages import DoubtsCounted, Location, NotesChanged, Open
 from vaultgraph_tui.note import NotePane
 from vaultgraph_tui.pane import Pane
@@ -68,7 +69,7 @@ class Workspace(Screen[None]):
         self._previous = "search"
         self._outdated: set[Pane] = set()
         self._stop = threading.Event()
-        self._follower = threading.Thread(target=self._follow, daemon=True)
+        self._watcher = threading.Thread(target=self._follow_changes, daemon=True)
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="tabs"):
@@ -80,12 +81,12 @@ class Workspace(Screen[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self._follower.start()
+        self._watcher.start()
         self._count_doubts()
 
     def on_unmount(self) -> None:
         self._stop.set()
-        self._follower.join(1)  # a watcher that is still running can crash Python as it exits
+        self._watcher.join(1)  # a watcher that is still running can crash Python as it exits
 
     def on_job_done(self, done: JobDone) -> None:
         self.jobs.finish(done)
@@ -146,12 +147,10 @@ class Workspace(Screen[None]):
 
     def action_edit(self) -> None:
         def edit(location: Location) -> None:
-            root = self.vault.root
-            self._resolve(
-                location.name, lambda it: root / it.note, lambda it: self._edit(it, location.line)
-            )
+            at_line = partial(self._edit, number=location.line)
+            self._resolve(location.name, lambda node: self.vault.root / node.note, at_line)
 
-        self._with_spot(edit)
+        self._with_location(edit)
 
     def action_copy(self) -> None:
         def copy(wikilink: str) -> None:
@@ -171,18 +170,15 @@ class Workspace(Screen[None]):
         self._with_node(lambda node: node, lambda node: self.call_next(trace, node))
 
     def action_source(self) -> None:
-        self._with_spot(self._open_source)
+        self._with_location(self._open_source)
 
     def _open_source(self, location: Location) -> None:
         def find() -> tuple[Path, str]:
             root, file, place = location.source_root, location.source_file, location.place
             if not (root and file):
                 node = self.vault.node(location.name)
-                root, file, place = (
-                    node.source_root,
-                    node.source_file,
-                    place or node.source_location,
-                )
+                root, file = node.source_root, node.source_file
+                place = place or node.source_location
             if not (root and file):
                 raise VaultgraphError("This note has no source file. Press e to edit the note.")
             return self.vault.source_path(root, file), place or ""
@@ -202,7 +198,7 @@ class Workspace(Screen[None]):
 
         self.jobs.start("launch", find, start)
 
-    def _with_spot(self, action: Callable[[Location], object]) -> None:
+    def _with_location(self, action: Callable[[Location], object]) -> None:
         def act() -> None:
             if location := self.pane.location():
                 action(location)
@@ -212,12 +208,12 @@ class Workspace(Screen[None]):
         self.pane.jobs.after(self.pane.MAIN_JOB, act)
 
     def _with_node(self, call: Callable[[Node], _T], then: Callable[[_T], object]) -> None:
-        self._with_spot(lambda location: self._resolve(location.name, call, then))
+        self._with_location(lambda location: self._resolve(location.name, call, then))
 
     def _resolve(self, name: str, call: Callable[[Node], _T], then: Callable[[_T], object]) -> None:
         def fail(error: Exception) -> None:
             if isinstance(error, AmbiguousName):
-                choose_namesake(self.app, error, lambda name: self._resolve(name, call, then))
+                disambiguate(self.app, error, lambda name: self._resolve(name, call, then))
             else:
                 self.jobs.report(error)
 
@@ -234,7 +230,7 @@ class Workspace(Screen[None]):
             return
 
         def run() -> None:
-            try:  # here, since an error would leave the app suspended
+            try:  # caught inside `suspend`, which an exception would leave suspended
                 subprocess.run(command, check=False)
             except OSError as error:
                 self.jobs.report(error)
@@ -252,13 +248,13 @@ class Workspace(Screen[None]):
         def count() -> DoubtsCounted:
             return DoubtsCounted(len(self.vault.review()))
 
-        # The delay lets the pane's own question go first. Its failure says all there is to say.
+        # The delay lets the pane's own query run first. It also reports any failure to read.
         self.jobs.start("doubts", count, self.post_message, lambda _: None, delay=0.2)
 
-    def _follow(self) -> None:
+    def _follow_changes(self) -> None:
         try:
             self.vault.follow(lambda: self.post_message(NotesChanged()), self._stop)
-        except Exception as error:  # the app is still of use without it
+        except Exception as error:  # the app still works without live updates
             if not self._stop.is_set():
-                text = f"Changes will not show until a restart. {explained(error)}"
+                text = f"Changes will not show until a restart. {error_message(error)}"
                 self.notify(text, severity="warning", markup=False)
