@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from vaults import run
 
-from vaultgraph.agents.instructions_section import with_section, without_section
+from vaultgraph.agents.install import with_section, without_section
 from vaultgraph.cli import cli
 from vaultgraph.errors import VaultgraphError
 

@@ -1,1 +1,1 @@
-"""What coding agents and git use: the skill, the MCP server, the guard and the git hooks."""
+"""Connects agents and git to a vault: the skill, the MCP server, the guard and the git hooks."""

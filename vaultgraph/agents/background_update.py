@@ -1,4 +1,4 @@
-"""The update that a git hook starts. Hooks that fire in a burst share one."""
+"""Runs the update that a git hook starts. Hooks that fire close together share one update."""
 
 import os
 import sys
@@ -16,7 +16,7 @@ from vaultgraph.vault import disk
 from vaultgraph.vault.layout import Layout, VaultBusy
 
 _LOG = "hook.log"
-# A rebase that is left for longer fires a hook of its own when it is finished.
+# Stop waiting for a rebase after this long. It fires a hook of its own when it finishes.
 _LONGEST_REBASE_SECONDS = 3600
 
 
@@ -27,17 +27,17 @@ def update_vaults(repository: Repository) -> None:
     os.environ.pop("VAULTGRAPH_BACKEND", None)
     for vault in repository.vaults():
         with suppress(VaultgraphError, OSError):
-            if layout := repository.feeds(vault):
-                _take_turn(repository, layout)
+            if layout := repository.vault_layout(vault):
+                _queue_update(repository, layout)
 
 
 def last_update(layout: Layout) -> str:
-    """When the hooks last updated this vault, and how that went."""
+    """Return the log line that says when the hooks last updated this vault, and the outcome."""
     return (disk.read(layout.private / _LOG) or b"").decode(errors="replace").strip()
 
 
-def _take_turn(repository: Repository, layout: Layout) -> None:
-    """One process updates and one waits. A third can leave: the one that waits has yet to look."""
+def _queue_update(repository: Repository, layout: Layout) -> None:
+    """Update after any running update. Exit if another process waits: it will see our changes."""
     layout.make_private()
     waiting = filelock.FileLock(layout.private / "hook-waiting", timeout=0)
     try:
@@ -64,7 +64,7 @@ def _update(layout: Layout) -> str:
         result = build(vault=layout.root, backend="none")
     except VaultBusy:
         raise
-    except Exception as error:  # no one is watching, so the log is the place for any fault
+    except Exception as error:  # this runs unattended, so every error goes to the log
         return f"failed: {error}"
     counts = f"{result.created:,} new, {result.updated:,} changed, {result.removed:,} removed"
     return " ".join([f"done: {counts}.", *result.warnings[:3]])

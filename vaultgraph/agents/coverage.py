@@ -1,4 +1,4 @@
-"""What a vault holds of its sources, told in milliseconds: nothing is refreshed or hashed."""
+"""Tells which source files a vault covers and if they changed, quickly: no refresh or hashing."""
 
 import os
 import posixpath
@@ -10,12 +10,12 @@ from pathlib import Path
 from vaultgraph.vault.layout import Layout
 from vaultgraph.vault.settings import SourceFolder
 
-# A larger folder is judged by this many of its files.
+# The staleness check looks at no more than this many known files.
 _MOST_FILES = 20_000
 
 
 class Coverage:
-    """Of one source folder. Paths are relative to it, and "" is the folder itself."""
+    """The coverage of one source folder. Paths are relative to it; "" is the folder itself."""
 
     def __init__(self, layout: Layout, source: SourceFolder) -> None:
         self._layout, self._name, self.folder = layout, source.name, layout.folder_of(source)
@@ -42,7 +42,7 @@ class Coverage:
             with suppress(OSError), os.scandir(self.folder / folder) as entries:
                 for entry in entries:
                     path = posixpath.join(folder, entry.name)
-                    # Other folders are mostly the vault itself, or what tools write all day.
+                    # Skip subfolders: most are the vault, or output that tools keep changing.
                     if path in missing or (entry.name[0] != "." and entry.is_file()):
                         if self._changed(entry.stat()):
                             return True

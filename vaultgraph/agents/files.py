@@ -1,4 +1,4 @@
-"""Changing files that belong to the user or to another tool."""
+"""Reads and rewrites text files that belong to the user or to another tool."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from vaultgraph.vault import disk
 
 
 def read_text(path: Path) -> str | None:
-    """None if there is no such file. Bytes that are not UTF-8 survive `write_text`."""
+    """Return the text, or None if there is no file. Non-UTF-8 bytes survive `write_text`."""
     data = disk.read(path)
     if data and b"\0" in data:
         raise VaultgraphError(f"{path} is not saved as UTF-8. Nothing was changed.")
@@ -15,7 +15,7 @@ def read_text(path: Path) -> str | None:
 
 
 def write_text(path: Path, old: str | None, new: str) -> None:
-    """Whole or not at all, through a symlink, and keeping the file's permissions."""
+    """Replace `old` with `new` atomically, following symlinks and keeping permissions."""
     file, data = path.resolve(), new.encode(errors="surrogateescape")
     try:
         if old is None:

@@ -1,4 +1,4 @@
-"""Results as plain text for a model, within a budget."""
+"""Formats results as plain text for a model, within a token budget."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +12,7 @@ _LONGEST_QUOTE = 240
 
 
 def within(budget: int, pieces: Iterable[str]) -> str:
-    """As many pieces as fit, each on a line. The first is cut short rather than left out."""
+    """Join as many pieces as fit, one per line. If not even the first fits, truncate it."""
     notice = f"TRUNCATED: for more, set token_budget={budget * 2}"
     kept, spent, with_notice = list[str](), 0, 0
     for piece in map(clean, pieces):
@@ -33,7 +33,7 @@ def cut(text: str, budget: int) -> str:
 
 
 def node_line(node: Node) -> str:
-    """With the id, which names this node alone in the next call."""
+    """Describe a node on one line, with the id that identifies it in a later call."""
     details = (node.kind, "orphaned" * node.orphaned, _where(node), f"id {node.id}")
     return f"{shorten(node.label, 120)} ({', '.join(filter(None, details))})"
 
@@ -51,7 +51,7 @@ def arrow(link: Link, towards: Node) -> str:
 
 
 def neighbour_lines(neighbours: Iterable[Neighbour]) -> Iterator[str]:
-    """The relations take turns, so that a cut answer is not all citations."""
+    """List links three of a relation at a time, so that a truncated answer is not all citations."""
     turns: dict[str, int] = {}
     ranked = []
     for it in neighbours:

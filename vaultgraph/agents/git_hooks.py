@@ -1,4 +1,4 @@
-"""A git repository's hooks, and the vaults that they update."""
+"""Installs and removes a git repository's hooks, and records which vaults they update."""
 
 import os
 import subprocess
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vaultgraph.agents import hook_scripts
-from vaultgraph.agents.locate_vault import is_vault, spelled_from
+from vaultgraph.agents.locate_vault import is_vault, portable_path
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.vault.layout import Layout, open_layout
 
@@ -41,10 +41,10 @@ class Repository:
             hook_scripts.add_to(self.hooks / name)
         self._config(_PYTHON, Path(sys.executable).as_posix())
         if vault.expanduser().resolve() not in self.vaults():
-            self._config("--add", _VAULTS, spelled_from(self.top, vault))
+            self._config("--add", _VAULTS, portable_path(self.top, vault))
 
     def uninstall(self) -> list[str]:
-        """The hooks that had our lines."""
+        """Remove our lines and git settings. Return the names of the hooks that had our lines."""
         removed = [name for name in HOOKS if hook_scripts.remove_from(self.hooks / name)]
         if self._config("--get-regexp", r"^vaultgraph\."):
             self._config("--remove-section", "vaultgraph")
@@ -62,15 +62,15 @@ class Repository:
     def shares_hooks(self) -> bool:
         """Whether other repositories run these hooks too."""
         setting = ("--get", "core.hooksPath")
-        anywhere = _git(self.top, "config", "--path", *setting, fine=(0, 1))
+        anywhere = _git(self.top, "config", "--path", *setting, ok_codes=(0, 1))
         return any(map(os.path.isabs, anywhere)) and not self._config(*setting)
 
     def vaults(self) -> list[Path]:
-        """A vault inside the repository is each working tree's own."""
+        """Return the vaults to update. Relative paths resolve against this working tree."""
         return [(self.top / name).resolve() for name in self._config("--get-all", _VAULTS)]
 
-    def feeds(self, vault: Path) -> Layout | None:
-        """The vault, if it exists and has sources in this working tree."""
+    def vault_layout(self, vault: Path) -> Layout | None:
+        """Return the vault's layout, if the vault exists and has sources in this working tree."""
         if not is_vault(vault):
             return None
         layout = open_layout(vault)
@@ -82,17 +82,17 @@ class Repository:
         return any((self.git_folder / name).exists() for name in _UNDER_WAY)
 
     def _config(self, *arguments: str) -> list[str]:
-        return _git(self.top, "config", "--local", *arguments, fine=(0, 1))
+        return _git(self.top, "config", "--local", *arguments, ok_codes=(0, 1))
 
 
-def _git(folder: Path, *arguments: str, fine: tuple[int, ...] = (0,)) -> list[str]:
+def _git(folder: Path, *arguments: str, ok_codes: tuple[int, ...] = (0,)) -> list[str]:
     try:
         done = subprocess.run(
             ["git", *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True
         )
     except FileNotFoundError:
         raise VaultgraphError("git is not installed, or not on PATH") from None
-    if done.returncode not in fine:
+    if done.returncode not in ok_codes:
         cause = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
         raise VaultgraphError(f"{folder}: {cause}")
     return [os.fsdecode(line) for line in done.stdout.splitlines()]

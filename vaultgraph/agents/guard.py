@@ -1,6 +1,6 @@
-"""Claude Code's PreToolUse hook: suggest a query before the agent reads the raw sources.
+"""Suggests a query before an agent reads raw sources, as Claude Code's PreToolUse hook.
 
-It runs before every read, so it loads neither the facade nor the index's code.
+It runs before every read, so it imports neither the public API nor the index's code.
 """
 
 import hashlib
@@ -19,13 +19,13 @@ from typing import Any
 
 from vaultgraph.agents.coverage import Coverage
 from vaultgraph.agents.last_query import seconds_since_query
-from vaultgraph.agents.locate_vault import layout_near
-from vaultgraph.vault.layout import Layout
+from vaultgraph.agents.locate_vault import vault_near
+from vaultgraph.vault.layout import Layout, open_layout
 
 WINDOW = 1800
 TOOLS = ("Read", "Grep", "Glob", "Bash")
 
-# What a shell command or a listing is for cannot be told well enough to refuse it.
+# Bash and Glob are never denied, because their purpose cannot be told reliably.
 _DENIABLE = ("Read", "Grep")
 _READERS = frozenset({"cat", "head", "tail", "less", "bat", "sed", "awk", "pdftotext"})
 _SEARCHERS = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "ack"})
@@ -48,7 +48,7 @@ class Guard:
 
     @classmethod
     def parse(cls, arguments: Sequence[str]) -> "Guard":
-        """Unknown arguments, such as those of a later version, are passed over."""
+        """Parse the hook's arguments, ignoring unknown ones such as those of a later version."""
         words = [
             part for it in arguments for part in (it.split("=", 1) if it[:2] == "--" else [it])
         ]
@@ -77,7 +77,7 @@ class Guard:
             f'These sources are in a vault. Try `vaultgraph query "QUESTION" {vault}` first: '
             "it gives the passages that answer, each with its file and line or page."
         )
-        if self.strict and event["tool_name"] in _DENIABLE and _is_first(layout, event):
+        if self.strict and event["tool_name"] in _DENIABLE and _is_first_denial(layout, event):
             reason = f"{advice} If you need the file itself, repeat this call: it will go through."
             return {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"additionalContext": advice}
@@ -85,11 +85,12 @@ class Guard:
     def _layout(self, cwd: Path) -> Layout | None:
         named = self.vault or os.environ.get("VAULTGRAPH_VAULT", "")
         project = Path(os.environ.get("CLAUDE_PROJECT_DIR") or cwd)
-        return layout_near(project, named) or layout_near(cwd, named)
+        root = vault_near(project, named) or vault_near(cwd, named)
+        return open_layout(root) if root else None
 
 
 def run_guard(arguments: Sequence[str]) -> None:
-    """Read an event from stdin, and perhaps print a verdict. No fault may hold the agent up."""
+    """Read an event from stdin and print any verdict. Errors are ignored so the agent goes on."""
     with suppress(Exception):
         if verdict := Guard.parse(arguments).judge(json.loads(sys.stdin.buffer.read())):
             print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **verdict}}))
@@ -116,7 +117,7 @@ def _before_wildcard(pattern: str) -> str:
 
 
 def _read_by_shell(command: str) -> Iterator[str]:
-    """What the first program of a command line reads. Later ones mostly read its output."""
+    """Yield the paths that a command's first program reads. Later ones mostly read its output."""
     lexer = shlex.shlex(command[:4000].partition("\n")[0], posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     words, folder = list[str](), ""
@@ -152,8 +153,8 @@ def _touches(layout: Layout, source: Coverage, target: Path) -> bool:
     return not is_note and "/." not in f"/{path}" and target.is_file() and source.is_newer(path)
 
 
-def _is_first(layout: Layout, event: dict[str, Any]) -> bool:
-    """True once for each conversation. If that cannot be recorded, never."""
+def _is_first_denial(layout: Layout, event: dict[str, Any]) -> bool:
+    """Whether this is the conversation's first denial. False if that cannot be recorded."""
     folder = layout.private / "denied"
     name = hashlib.sha256(ascii(event.get("session_id")).encode()).hexdigest()[:16]
     try:

@@ -1,4 +1,4 @@
-"""The guard's entry in Claude Code's settings.json."""
+"""Adds the guard to Claude Code's settings.json, and removes it."""
 
 import json
 import re
@@ -16,20 +16,20 @@ _BOM = "\ufeff"
 
 
 class ClaudeSettings:
-    """A settings file, which is written back in the style that it came in."""
+    """A settings file, written back with its original indentation and line endings."""
 
     def __init__(self, path: Path, text: str) -> None:
         self._text = text
         try:
             self._all: dict[str, Any] = self._parsed()
-            is_sound = isinstance(self._all.get("hooks", {}).get(_EVENT, []), list)
+            is_valid = isinstance(self._all.get("hooks", {}).get(_EVENT, []), list)
         except AttributeError:
-            is_sound = False
+            is_valid = False
         except (ValueError, RecursionError) as error:
             raise VaultgraphError(
                 f"{path} is not valid JSON ({error}). Nothing was changed."
             ) from None
-        if not is_sound:
+        if not is_valid:
             raise VaultgraphError(
                 f"in {path}, hooks.{_EVENT} is not a list in an object. Nothing was changed."
             )
@@ -40,7 +40,7 @@ class ClaudeSettings:
 
     def with_guard(self, guard: Guard) -> str:
         call = shlex.join(["hook", "guard", *guard.arguments()])
-        # The bare name serves whoever else checks this file out. A missing program is no error.
+        # Fall back to PATH for others who check this file out, and succeed if it is not there.
         command = f"{full_command()} {call} 2>/dev/null || vaultgraph {call} 2>/dev/null || true"
         entries = self._all.setdefault("hooks", {}).setdefault(_EVENT, [])
         ours = [hook for entry in entries for hook in _our_hooks(entry)]
@@ -52,7 +52,7 @@ class ClaudeSettings:
         return self._dumped()
 
     def without_guard(self, keep: tuple[str, ...]) -> str:
-        """`keep` names the keys that were there, though empty, before the guard."""
+        """Remove the guard and any keys that it leaves empty, except those in `keep`."""
         hooks = self._all.get("hooks", {})
         entries = hooks.get(_EVENT, [])
         for entry in [entry for entry in entries if _our_hooks(entry)]:

@@ -1,4 +1,4 @@
-"""Adding our lines to one git hook, and taking them out, whatever was there before."""
+"""Adds our lines to one git hook and removes them, preserving what the hook did before."""
 
 import os
 import re
@@ -22,7 +22,7 @@ _SHELL = re.compile(rb"#! ?\S*/(?:env +)?(?:ba|da|k|z)?sh(?: [ -~]*)?\n")
 _NEW = "#!/bin/sh\n# Made by vaultgraph.\n"
 
 _KEPT = ".before-vaultgraph"
-# A link in this folder runs the kept hook under its old name, which many hooks go by.
+# A symlink in this folder runs the original hook under its old name, which many hooks rely on.
 _LINKS = "vaultgraph-kept"
 _RUN_KEPT = """for kept in "$(dirname "$0")/{links}/{name}" "$0{kept}"; do
   if [ -x "$kept" ]; then exec "$kept" "$@"; fi
@@ -41,7 +41,7 @@ def add_to(hook: Path) -> None:
     if has_our_lines(hook):
         old = read_text(hook) or ""
         write_text(hook, old, _OUR_LINES.sub(lambda _: _BLOCK, old, 1))
-    elif _is_live_shell_script(hook):
+    elif _is_runnable_script(hook):
         old = read_text(hook) or ""
         first, _, rest = old.partition("\n")
         # At the top, since the script may end with `exit` or `exec`.
@@ -73,12 +73,12 @@ def remove_from(hook: Path) -> bool:
 
 def check(hook: Path) -> None:
     """Raises if `add_to` would have to overwrite something."""
-    must_move = os.path.lexists(hook) and not (has_our_lines(hook) or _is_live_shell_script(hook))
+    must_move = os.path.lexists(hook) and not (has_our_lines(hook) or _is_runnable_script(hook))
     if must_move and os.path.lexists(_kept(hook)):
         raise VaultgraphError(f"{_kept(hook)} is in the way. Nothing was changed.")
 
 
-def _is_live_shell_script(hook: Path) -> bool:
+def _is_runnable_script(hook: Path) -> bool:
     if hook.is_symlink() or not hook.is_file() or not os.access(hook, os.X_OK):
         return False
     data = hook.read_bytes()

@@ -1,4 +1,4 @@
-"""When a vault was last asked a question. The guard keeps quiet for a while after one."""
+"""Records when a vault was last queried, because the guard stays quiet for a while afterwards."""
 
 import math
 import time
@@ -12,7 +12,7 @@ _FILE = "last-query"
 
 
 def record_query(root: Path) -> None:
-    """Never fails: a vault on a read-only disk still answers."""
+    """Record the time, ignoring errors so that a vault on a read-only disk still answers."""
     with suppress(OSError, VaultgraphError):
         (open_layout(root).private / _FILE).touch()
 

@@ -1,4 +1,4 @@
-"""The MCP server, over stdio."""
+"""Serves the MCP tools over stdio."""
 
 import functools
 from collections.abc import Callable
@@ -38,7 +38,7 @@ def serve(root: Path) -> None:
     writing: list[Callable[..., str]] = [tools.add_note, tools.add_link]
     for tool in reading + writing:
         server.add_tool(
-            _explained(tool),
+            _with_tool_errors(tool),
             description=one_line(tool.__doc__ or ""),
             annotations=ToolAnnotations(
                 read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False
@@ -48,8 +48,8 @@ def serve(root: Path) -> None:
     server.run()
 
 
-def _explained(tool: Callable[..., str]) -> Callable[..., str]:
-    """A failure reaches the model as a message that it can act on."""
+def _with_tool_errors(tool: Callable[..., str]) -> Callable[..., str]:
+    """Wrap a tool so that any failure reaches the model as a message that it can act on."""
 
     @functools.wraps(tool)
     def call(**arguments: Any) -> str:

@@ -1,4 +1,4 @@
-"""The MCP tools. Each docstring is what the model is told. Names follow Graphify's server."""
+"""Defines the MCP tools, named as in Graphify. Each tool's docstring is sent to the model."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ class Tools:
     ) -> str:
         """Start here. The passages that answer a question, each with its file and place, and the
         links among them. Use the words that the sources would use."""
-        answer = self._asked(project_path).query(
+        answer = self._queried(project_path).query(
             question,
             budget=token_budget,
             relations=_relations(context_filter),
@@ -68,7 +68,7 @@ class Tools:
         project_path: Project = None,
     ) -> str:
         """One note: what it is, where it comes from, its summary and how many links it has."""
-        found = self._asked(project_path).explain(_name(label, node_id))
+        found = self._queried(project_path).explain(_name(label, node_id))
         node = found.node
         links = Counter(arrow(it.link, it.node) for it in (*found.outgoing, *found.incoming))
         facts = {
@@ -91,7 +91,7 @@ class Tools:
         project_path: Project = None,
     ) -> str:
         """A note's links in and out, each with how sure it is and the quote that it rests on."""
-        found = self._asked(project_path).explain(_name(label, node_id))
+        found = self._queried(project_path).explain(_name(label, node_id))
         wanted = _relations(relation_filter)
         neighbours = [
             it
@@ -110,7 +110,7 @@ class Tools:
         project_path: Project = None,
     ) -> str:
         """The text of a note: a paper, a document, a tweet or a function."""
-        text = "\n\n".join(_paragraphs(self._asked(project_path).page(_name(label, node_id))))
+        text = "\n\n".join(_paragraphs(self._queried(project_path).page(_name(label, node_id))))
         if len(text) - offset <= max_chars:
             return text[offset:] or "The text ends before that offset."
         part = shorten(text[offset:], max_chars - 70)
@@ -126,7 +126,7 @@ class Tools:
         project_path: Project = None,
     ) -> str:
         """The chain of links from one note to another, with the quote for each."""
-        route = self._asked(project_path).path(source, target, directed=not undirected)
+        route = self._queried(project_path).path(source, target, directed=not undirected)
         if route is None:
             return f"No links join them{'' if undirected else ' in that direction'}."
         if len(route.links) > max_hops:
@@ -147,7 +147,7 @@ class Tools:
         project_path: Project = None,
     ) -> str:
         """What rests on a symbol or a paper: callers, importers, citing papers, nearest first."""
-        impact = self._asked(project_path).affected(
+        impact = self._queried(project_path).affected(
             _name(label, node_id), depth=depth, relations=_relations(relation_filter)
         )
         labels = {it.node.id: it.node.label for it in impact.affected}
@@ -235,7 +235,7 @@ class Tools:
             raise VaultgraphError(f"there is no vault in or around {project}")
         return Vault(root)
 
-    def _asked(self, project: str | None) -> Vault:
+    def _queried(self, project: str | None) -> Vault:
         vault = self._vault(project)
         record_query(vault.root)
         return vault

@@ -1,4 +1,4 @@
-"""Where each agent looks for skills and for standing instructions."""
+"""Lists where each agent looks for skills and for its instructions file."""
 
 import os
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """One agent's files, for one project or for all of the user's."""
+    """One agent's files, either in a project or in the user's home folder."""
 
     platform: str
     folder: Path
@@ -20,11 +20,11 @@ class Place:
 
     @property
     def settings(self) -> Path | None:
-        """The file that takes the guard."""
+        """The settings file that holds the guard. Only Claude Code has one."""
         return self.folder / "settings.json" if self.platform == "claude" else None
 
 
-# The file of instructions, and the variable that moves the user's folder.
+# Each agent's instructions file, and the environment variable that overrides its user folder.
 _AGENTS = {
     "claude": ("CLAUDE.md", "CLAUDE_CONFIG_DIR"),
     "codex": ("AGENTS.md", "CODEX_HOME"),

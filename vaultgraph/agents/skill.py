@@ -1,4 +1,4 @@
-"""The texts that an agent is given."""
+"""Renders the skill and the instructions section from their templates."""
 
 import shlex
 import sys
@@ -9,7 +9,7 @@ from vaultgraph.agents.platforms import Place
 
 
 def full_command() -> str:
-    """Runs this very installation, whatever is on PATH or in the working folder."""
+    """Return a command that runs this installation, whatever is on PATH or in the cwd."""
     return f"{shlex.quote(Path(sys.executable).as_posix())} -P -m vaultgraph"
 
 

@@ -1,4 +1,4 @@
-"""The command line. Each group of commands is imported only when one of them is run."""
+"""Runs the command line, importing a command's module only when that command is used."""
 
 import copy
 import gc
@@ -39,9 +39,9 @@ COMMANDS = {
     "hook": "hook",
     "mcp": "mcp",
 }
-_SPELLINGS = {"extract": "build"}
-# After one of these, the guard lets an agent read the raw sources in peace.
-_QUESTIONS = ("query", "path", "explain", "affected", "ask")
+_ALIASES = {"extract": "build"}
+# After one of these commands, the guard stays quiet for a while.
+_QUERY_COMMANDS = ("query", "path", "explain", "affected", "ask")
 _MOST_CANDIDATES = 40
 
 
@@ -50,12 +50,13 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in (*COMMANDS, *_SPELLINGS):
+        if cmd_name not in (*COMMANDS, *_ALIASES):
             return None
-        return _recorded(_command(cmd_name)) if cmd_name in _QUESTIONS else _command(cmd_name)
+        command = _command(cmd_name)
+        return _with_query_recorded(command) if cmd_name in _QUERY_COMMANDS else command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        known = (*COMMANDS, *_SPELLINGS)
+        known = (*COMMANDS, *_ALIASES)
         if args[:1] == ["--vault"] and args[2:] and args[2] in known:
             args = [*args[2:], *args[:2]]
         if args and args[0] not in (*known, "-h", "--help", "--version"):
@@ -79,20 +80,20 @@ class _Commands(click.Group):
 
 
 def _command(spelling: str) -> click.Command:
-    name = _SPELLINGS.get(spelling, spelling)
+    name = _ALIASES.get(spelling, spelling)
     module = import_module(f"vaultgraph.cli.{COMMANDS[name]}")
     command: click.Command = getattr(module, name.replace("-", "_"))
     return command
 
 
-def _recorded(command: click.Command) -> click.Command:
+def _with_query_recorded(command: click.Command) -> click.Command:
     def ask(**options: Any) -> Any:
         from vaultgraph.agents.last_query import record_query
         from vaultgraph.agents.locate_vault import vault_named
 
         try:
             return click.get_current_context().invoke(command, **options)
-        finally:  # a question that found nothing was asked all the same
+        finally:  # a query counts even if it found nothing
             record_query(vault_named(options.get("vault"), options.get("graph")))
 
     recording = copy.copy(command)
@@ -121,7 +122,7 @@ def main() -> None:
 
         run_guard(sys.argv[3:])
         sys.exit(0)
-    # Imports and results are many objects with few cycles: collecting them is wasted time.
+    # Imports and results create many objects but few cycles, so collect garbage less often.
     gc.set_threshold(50_000)
     code = _run()
     gc.freeze()

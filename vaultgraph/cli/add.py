@@ -1,4 +1,4 @@
-"""`add`."""
+"""Defines the `add` command."""
 
 import sys
 from typing import Any

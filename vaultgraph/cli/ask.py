@@ -1,4 +1,4 @@
-"""`ask`."""
+"""Defines the `ask` command."""
 
 from typing import Any
 

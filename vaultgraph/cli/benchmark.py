@@ -1,4 +1,4 @@
-"""`benchmark`."""
+"""Defines the `benchmark` command."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,9 +7,9 @@ import click
 
 from vaultgraph.agents.locate_vault import vault_named
 from vaultgraph.api.query import run_benchmark
-from vaultgraph.cli.options import graph_option, json_option, vault_option
+from vaultgraph.cli.options import json_option, vault_options
 from vaultgraph.cli.output import print_json, say
-from vaultgraph.cli.query_options import ProgressLine, budget_option, semantic_options
+from vaultgraph.cli.query import ProgressLine, budget_option, semantic_options
 from vaultgraph.results.query import Benchmark, Trial
 from vaultgraph.text.normalize import counted, one_line
 
@@ -20,8 +20,7 @@ from vaultgraph.text.normalize import counted, one_line
 @semantic_options
 @click.option("--misses", is_flag=True, help="List the questions that were not answered.")
 @json_option
-@vault_option
-@graph_option
+@vault_options
 def benchmark(
     questions: str | None,
     vault: str | None,
@@ -35,7 +34,7 @@ def benchmark(
     QUESTIONS.json is a list of {"q": "...", "answer": "words that a passage must have"}.
     """
     if questions and questions.replace("\\", "/").rpartition("/")[2] == "graph.json":
-        graph, questions = questions, None  # Graphify's spelling
+        graph, questions = questions, None  # Graphify takes the graph as this argument
     result = run_benchmark(vault_named(vault, graph), questions, progress=ProgressLine(), **options)
     if as_json:
         print_json(result)

@@ -1,4 +1,4 @@
-"""`build` and `update`."""
+"""Defines the `build` and `update` commands."""
 
 import threading
 from typing import Any
@@ -12,7 +12,7 @@ from vaultgraph.api.build import estimate
 from vaultgraph.api.vault import Vault
 from vaultgraph.api.watch import watch_sources
 from vaultgraph.cli import model_options
-from vaultgraph.cli.options import graph_option, json_option, vault_option
+from vaultgraph.cli.options import combined, json_option, vault_options
 from vaultgraph.cli.output import contents, print_json, say, warn
 from vaultgraph.cli.progress import progress_bars
 from vaultgraph.results.build import BuildResult
@@ -21,11 +21,10 @@ from vaultgraph.text.normalize import counted
 
 _MOST_LISTED = 15
 
-_OPTIONS = (
-    vault_option,
-    graph_option,
+_build_options = combined(
+    vault_options,
     click.option("--mode", type=click.Choice(["quick", "deep"]), help="How far to go in linking."),
-    *model_options.BUILD_OPTIONS,
+    model_options.build_options,
     click.option("--code-only/--all-files", default=None, help="Read nothing but code."),
     click.option("--ocr/--no-ocr", default=None, help="Read the text in pictures and scans."),
     click.option(
@@ -45,7 +44,6 @@ _OPTIONS = (
     click.option("--strict", is_flag=True, help="Exit with 1 if a file was not read in full."),
     json_option,
 )
-_build_options = model_options.with_options(_OPTIONS)
 
 
 @click.command()
@@ -128,10 +126,11 @@ def _report(result: BuildResult, as_json: bool) -> None:
     remarks = [file for file in by_state["read"] if file.reason]
     folders = [file for file in by_state["skipped"] if file.source_file.endswith("/")]
     others = [file for file in by_state["skipped"] if not file.source_file.endswith("/")]
-    _list("Failed", by_state["failed"])
-    _list("Warning", remarks)
-    _list("Left out", folders, most=len(folders) if len(folders) < 200 else _MOST_LISTED)
-    _list("Skipped", [file for file in others if "--code-only" not in (file.reason or "")], most=5)
+    _warn_of_files("Failed", by_state["failed"])
+    _warn_of_files("Warning", remarks)
+    _warn_of_files("Left out", folders, most=len(folders) if len(folders) < 200 else _MOST_LISTED)
+    others = [file for file in others if "--code-only" not in (file.reason or "")]
+    _warn_of_files("Skipped", others, most=5)
     for warning in result.warnings:
         warn(f"Warning: {warning}")
     if result.model:
@@ -151,7 +150,7 @@ def _report(result: BuildResult, as_json: bool) -> None:
         model_options.print_report(result.model, result.vault)
 
 
-def _list(label: str, files: list[FileStatus], most: int = _MOST_LISTED) -> None:
+def _warn_of_files(label: str, files: list[FileStatus], most: int = _MOST_LISTED) -> None:
     for file in files[:most]:
         warn(f"{label}: {file.source_file}: {file.reason}")
     if files[most:]:

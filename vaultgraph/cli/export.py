@@ -1,4 +1,4 @@
-"""`export`."""
+"""Defines the `export` command."""
 
 from typing import get_args
 

@@ -1,4 +1,4 @@
-"""`hook`."""
+"""Defines the `hook` commands."""
 
 from pathlib import Path
 
@@ -56,7 +56,7 @@ def status(vault: str | None, as_json: bool) -> None:
     repository = Repository.around(Path.cwd())
     hooks, vaults = repository.installed(), []
     for root in [Path(vault).expanduser().resolve()] if vault else repository.vaults():
-        layout = repository.feeds(root)
+        layout = repository.vault_layout(root)
         last = last_update(layout) if layout else ""
         vaults.append(
             {"vault": str(root), "last_update": last, "idle": _why_idle(repository, root)}
@@ -76,7 +76,7 @@ def run() -> None:
     update_vaults(Repository.around(Path.cwd()))
 
 
-# Here for the help alone: `main` runs the guard itself, as a usage error would block the agent.
+# Only for --help. `main` runs the guard itself, because a usage error would block the agent.
 @hook.command()
 @vault_option
 @click.option("--strict", is_flag=True, help="Deny the first raw read of a conversation.")
@@ -88,4 +88,4 @@ def guard(vault: str | None, strict: bool, window: int) -> None:
 def _why_idle(repository: Repository, root: Path) -> str:
     if not is_vault(root):
         return "no vault has been built there"
-    return "" if repository.feeds(root) else "none of its sources is in this working tree"
+    return "" if repository.vault_layout(root) else "none of its sources is in this working tree"

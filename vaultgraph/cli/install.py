@@ -1,4 +1,4 @@
-"""`install` and `uninstall`."""
+"""Defines the `install` and `uninstall` commands."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import click
 
 from vaultgraph.agents import install as installer
 from vaultgraph.agents.guard import WINDOW, Guard
-from vaultgraph.agents.locate_vault import spelled_from, vault_named
+from vaultgraph.agents.locate_vault import portable_path, vault_named
 from vaultgraph.agents.platforms import PLATFORMS, place_of
 from vaultgraph.cli.options import list_option, vault_option
 from vaultgraph.cli.output import say
@@ -53,7 +53,7 @@ def install(
         raise click.UsageError("the guard is for Claude Code alone")
     here = Path.cwd().resolve() if project else None
     if here:
-        named = spelled_from(here, vault_named(vault, None))
+        named = portable_path(here, vault_named(vault, None))
         named = "" if named == "vault" else named
     else:
         named = Path(vault).expanduser().resolve().as_posix() if vault else ""

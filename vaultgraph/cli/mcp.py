@@ -1,4 +1,4 @@
-"""`mcp`, and the `--mcp` flag of a build."""
+"""Defines the `mcp` command, and handles the `--mcp` flag of a build."""
 
 import sys
 import threading
@@ -9,15 +9,14 @@ import click
 
 from vaultgraph.agents.locate_vault import vault_named, vault_near
 from vaultgraph.api.vault import Vault
-from vaultgraph.cli.options import graph_option, vault_option
+from vaultgraph.cli.options import vault_options
 from vaultgraph.cli.output import warn
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.results.build import BuildResult
 
 
 @click.command()
-@vault_option
-@graph_option
+@vault_options
 @click.option("--watch", is_flag=True, help="Also update after each change, with no model.")
 def mcp(vault: str | None, graph: str | None, watch: bool) -> None:
     """Serve the vault to an agent, by MCP on stdin and stdout."""

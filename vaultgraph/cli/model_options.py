@@ -1,11 +1,10 @@
-"""The options that choose a model, and what a build says of its model pass."""
+"""Defines the options that choose a model, and prints the model pass's report and estimate."""
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
-from vaultgraph.cli.options import Command
+from vaultgraph.cli.options import combined
 from vaultgraph.cli.output import say, warn
 from vaultgraph.results.build import ModelReport
 from vaultgraph.results.deep import Estimate
@@ -17,7 +16,7 @@ NO_MODEL = (
 )
 _MOST_LISTED = 15
 
-_BACKEND = (
+backend_options = combined(
     click.option(
         "--backend",
         type=click.Choice(["anthropic", "claude", "openai", "ollama", "agent", "none"]),
@@ -39,8 +38,8 @@ _BACKEND = (
         help="How long to wait for a reply. Default: 600.",
     ),
 )
-BUILD_OPTIONS = (
-    *_BACKEND,
+build_options = combined(
+    backend_options,
     click.option(
         "--max-concurrency", type=click.IntRange(1), metavar="N", help="Requests at a time."
     ),
@@ -49,18 +48,6 @@ BUILD_OPTIONS = (
     ),
     click.option("--dry-run", is_flag=True, help="List what a model would get, and its cost."),
 )
-
-
-def with_options(options: Sequence[Callable[[Command], Command]]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-backend_options = with_options(_BACKEND)
 
 
 def dollars(cost: float) -> str:

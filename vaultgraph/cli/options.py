@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Defines the options that several commands share."""
 
 import functools
 from collections.abc import Callable, Collection
@@ -12,6 +12,17 @@ from vaultgraph.cli.output import warn
 from vaultgraph.model import RELATIONS, Provenance
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+def combined(*options: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
 
 vault_option = click.option(
     "--vault",
@@ -19,15 +30,15 @@ vault_option = click.option(
     metavar="DIR",
     help="The vault. Default: $VAULTGRAPH_VAULT, the vault around this folder, or ./vault.",
 )
-graph_option = click.option("--graph", metavar="FILE", help="Use the vault that holds this file.")
+_graph_option = click.option("--graph", metavar="FILE", help="Use the vault that holds this file.")
+vault_options = combined(vault_option, _graph_option)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 def with_vault(command: Command) -> Command:
     """Pass the opened vault to a command as `vault`."""
 
-    @vault_option
-    @graph_option
+    @vault_options
     @functools.wraps(command)
     def opened(vault: str | None, graph: str | None, **options: Any) -> Any:
         found = Vault(vault_named(vault, graph))
@@ -38,7 +49,7 @@ def with_vault(command: Command) -> Command:
 
 
 def _warn_of_unknown(vault: Vault, relations: Collection[str]) -> None:
-    """Users add relations of their own, so a slip cannot be refused, only pointed out."""
+    """Warn of relations that no link has. They are not refused, as users can add their own."""
     if others := [name for name in relations if name not in RELATIONS]:
         present = vault.relations()
         if unknown := [name for name in others if name not in present]:
@@ -48,9 +59,7 @@ def _warn_of_unknown(vault: Vault, relations: Collection[str]) -> None:
             )
 
 
-def list_option(
-    flag: str, name: str, help: str, choices: Collection[str] = ()
-) -> Callable[[Command], Command]:
+def list_option(flag: str, name: str, help: str, choices: Collection[str] = ()) -> Decorator:
     """An option that may be repeated, or given several values with commas."""
 
     def split(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -62,10 +71,11 @@ def list_option(
     return click.option(flag, name, multiple=True, callback=split, metavar=metavar, help=help)
 
 
-relation_option = list_option("--relation", "relations", "Only links of these relations.")
-provenance_option = list_option(
+_relation_option = list_option("--relation", "relations", "Only links of these relations.")
+_provenance_option = list_option(
     "--provenance",
     "provenances",
     "Only links that are EXTRACTED, INFERRED or AMBIGUOUS.",
     [provenance.value for provenance in Provenance],
 )
+link_filters = combined(_relation_option, _provenance_option)

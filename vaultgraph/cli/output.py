@@ -1,4 +1,4 @@
-"""Printing. Results go to stdout, and nothing from a source reaches the terminal as an escape."""
+"""Prints results to stdout and warnings to stderr, with terminal escapes removed from the text."""
 
 import os
 from collections.abc import Mapping
@@ -43,13 +43,8 @@ def where(it: Node | Link) -> str:
     return " ".join(filter(None, (it.source_file, it.source_location)))
 
 
-def node_line(node: Node) -> str:
-    details = (node.kind, "orphaned" * node.orphaned, where(node))
-    return f"{bold(node.label)}  {faint('(' + ', '.join(filter(None, details)) + ')')}"
-
-
 def receipt(link: Link) -> str:
-    """How sure a link is, and where it was found."""
+    """Format a link's provenance, who made it, and where it was found."""
     tag = click.style(link.confidence, fg=_COLOURS[link.confidence])
     return " · ".join([tag, *(faint(part) for part in (link.maker, where(link)) if part)])
 

@@ -1,4 +1,4 @@
-"""Showing how far a build is."""
+"""Shows a build's progress on stderr."""
 
 import sys
 from collections.abc import Iterator

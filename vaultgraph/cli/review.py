@@ -1,4 +1,4 @@
-"""`review`: list doubtful links, and settle them."""
+"""Defines the `review` command, which lists doubtful links and accepts or rejects them."""
 
 from typing import Literal
 
@@ -39,9 +39,9 @@ def review(
     last decision.
     """
     if action is None:
-        _list(vault.review(settled=settled), settled, as_json)
+        _print_items(vault.review(settled=settled), settled, as_json)
         return
-    items = _named(vault, names, relation) if names else _last(vault, action)
+    items = _named_items(vault, names, relation) if names else _last_settled(vault, action)
     for item in items:
         vault.settle(item, _VERDICTS[action])
         if not as_json:
@@ -52,7 +52,7 @@ def review(
         print_json({"verdict": _VERDICTS[action], "links": [item.link for item in items]})
 
 
-def _list(items: tuple[ReviewItem, ...], settled: bool, as_json: bool) -> None:
+def _print_items(items: tuple[ReviewItem, ...], settled: bool, as_json: bool) -> None:
     if as_json:
         print_json({"items": items})
         return
@@ -66,7 +66,7 @@ def _list(items: tuple[ReviewItem, ...], settled: bool, as_json: bool) -> None:
         say(f"\nNext: vaultgraph review {'undo' if settled else 'accept|reject'} KEY")
 
 
-def _named(vault: Vault, names: tuple[str, ...], relation: str) -> list[ReviewItem]:
+def _named_items(vault: Vault, names: tuple[str, ...], relation: str) -> list[ReviewItem]:
     keyed = {item.key: item for item in (*vault.review(), *vault.review(settled=True))}
     if all(name in keyed for name in names):
         return [keyed[name] for name in names]
@@ -76,7 +76,7 @@ def _named(vault: Vault, names: tuple[str, ...], relation: str) -> list[ReviewIt
     return [vault.find_link(names[0], names[-1], names[1] if len(names) == 3 else relation)]
 
 
-def _last(vault: Vault, action: str) -> list[ReviewItem]:
+def _last_settled(vault: Vault, action: str) -> list[ReviewItem]:
     if action != "undo":
         raise click.UsageError(f"Name the link to {action}: its key, or the notes at its ends.")
     item = vault.last_settled()

@@ -1,4 +1,4 @@
-"""`status` and `check`."""
+"""Defines the `status` and `check` commands."""
 
 import click
 

@@ -1,18 +1,17 @@
-"""`tui`."""
+"""Defines the `tui` command."""
 
 import sys
 
 import click
 
 from vaultgraph.agents.locate_vault import vault_named
-from vaultgraph.cli.options import graph_option, vault_option
+from vaultgraph.cli.options import vault_options
 from vaultgraph.errors import VaultgraphError
 
 
 @click.command()
 @click.argument("words", nargs=-1)
-@vault_option
-@graph_option
+@vault_options
 @click.option(
     "--theme",
     type=click.Choice(["dark", "light"]),

@@ -1,4 +1,4 @@
-"""`work`."""
+"""Defines the `work` commands, through which a coding agent does the model's tasks."""
 
 import json
 from typing import Any, BinaryIO
