@@ -1,1 +1,1 @@
-"""A model reads the sources, and each of its claims is checked against their text."""
+"""Has a model read the sources, and checks each of its claims against their text."""

@@ -1,4 +1,4 @@
-"""An answer in prose. A sentence stays only if its quote is in the passage that it cites."""
+"""Has a model answer a question, keeping only sentences whose quote is in the cited passage."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ _OVERHEAD = 600  # tokens of instructions and schema
 
 
 def saved_answers(index: Index, passages: Sequence[Passage]) -> set[str]:
-    """Their notes' paths. What a model wrote earlier is no evidence for what it writes now."""
+    """Return the paths of the passages' notes that are saved answers, which are not evidence."""
     paths = {passage.note for passage in passages} & index.listing.notes.keys()
     return {path for path in paths if TAG in index.record(path).properties.get("tags", ())}
 
@@ -65,7 +65,7 @@ def answer(setup: Setup, question: str, passages: Sequence[Passage]) -> Response
 
 
 def save(index: Index, response: Response) -> str:
-    """File an answer as a new note, which is the user's from then on. Returns its path."""
+    """Save an answer as a new note, which then belongs to the user. Return its path."""
     resolver = index.resolver()
     names = {ref.path: resolver.link_name(id) for id, ref in resolver.refs.items()}
     front = Frontmatter()

@@ -1,4 +1,4 @@
-"""Which model to use. The user alone chooses: never the vault, never a key that is set."""
+"""Works out which model to use. Only the user chooses one: a vault or an API key never does."""
 
 import math
 import os
@@ -60,7 +60,7 @@ _PRESETS = {
     "none": _Preset(),
 }
 BACKENDS = tuple(_PRESETS)
-_SPELLINGS = {"claude": "anthropic"}
+_ALIASES = {"claude": "anthropic"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,16 +93,16 @@ def config_file() -> Path:
 
 
 def choose(**given: object) -> Setup:
-    """From `given`, then the environment, then the user's config file. None means not given."""
+    """Take each setting from `given` unless it is None, else the environment, else the config."""
     try:
         call = msgspec.convert(given, Choices)
     except msgspec.ValidationError as error:
         raise VaultgraphError(f"a model setting is wrong: {error}") from error
     named = call.backend or os.environ.get("VAULTGRAPH_BACKEND")
-    saved = Choices() if named == "none" else _saved()
+    saved = Choices() if named == "none" else _read_config()
     backend = _backend(named or saved.backend or "none")
     if saved.backend and _backend(saved.backend) != backend:
-        # Its address, model and prices are another backend's, and must not get this one's key.
+        # The saved URL, model and prices are for another backend, which must not get this key.
         saved = Choices(max_cost=saved.max_cost)
     preset = _PRESETS[backend]
     set_in_call = {name: value for name, value in given.items() if value is not None}
@@ -132,13 +132,13 @@ def choose(**given: object) -> Setup:
 
 
 def _backend(name: str) -> str:
-    name = _SPELLINGS.get(name.lower(), name.lower())
+    name = _ALIASES.get(name.lower(), name.lower())
     if name not in _PRESETS:
         raise VaultgraphError(f'there is no backend "{name}", only {", ".join(BACKENDS)}')
     return name
 
 
-def _saved() -> Choices:
+def _read_config() -> Choices:
     path = config_file()
     try:
         return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")).get("model", {}), Choices)
@@ -153,10 +153,10 @@ def _url(backend: str, url: str) -> str:
         return ""
     try:
         parts = urlsplit(url)
-        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
-        is_sound = False
-    if not is_sound:
+        is_valid = False
+    if not is_valid:
         raise VaultgraphError(f"the {backend} backend's address is no http:// or https:// URL")
     return url.rstrip("/") + "/v1" if backend == "ollama" and parts.path in ("", "/") else url
 

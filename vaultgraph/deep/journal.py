@@ -1,4 +1,4 @@
-"""Replies as they arrive, so that an interruption loses none, and the tasks that agents share."""
+"""Stores replies as they arrive, so an interruption loses none, and holds the agents' tasks."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -43,37 +43,37 @@ def journal_file(layout: Layout) -> Path:
 
 
 def replies_kept(layout: Layout) -> int:
-    """A number that changes whenever a reply arrives."""
-    return _look(layout, Journal.latest) or 0
+    """Return a number that changes whenever a reply is stored."""
+    return _query(layout, Journal.latest) or 0
 
 
 def kept_readings(layout: Layout) -> list[Reading]:
-    return _look(layout, Journal.readings) or []
+    return _query(layout, Journal.readings) or []
 
 
 def reopen_tasks(layout: Layout) -> None:
-    _look(layout, Journal.reopen)
+    _query(layout, Journal.reopen)
 
 
 def work_left(layout: Layout) -> tuple[int, tuple[Pending, ...]]:
-    """How many tasks wait for an agent, and what is undone besides."""
+    """Return the number of open tasks for agents, and whatever else is unfinished."""
 
     def left(journal: Journal) -> tuple[int, tuple[Pending, ...]]:
         tasks = len(journal.listed("open"))
         return tasks, journal.pending() + (_UNCOLLECTED,) * (journal.left_tasks() and not tasks)
 
     with suppress(*database.FAILURES):  # on a read-only disk, no work is under way
-        return _look(layout, left) or (0, ())
+        return _query(layout, left) or (0, ())
     return 0, ()
 
 
-def _look(layout: Layout, question: Callable[["Journal"], _T]) -> _T | None:
-    """Creates no journal. A damaged one is dropped: the notes hold all that has landed."""
+def _query(layout: Layout, query: Callable[["Journal"], _T]) -> _T | None:
+    """Query the journal if it exists. Discard a damaged one: applied replies are in the notes."""
     if not journal_file(layout).exists():
         return None
     try:
         with closing(Journal(layout)) as journal:
-            return question(journal)
+            return query(journal)
     except database.FAILURES as error:
         if not database.is_damage(error, journal_file(layout), _SCHEMA):
             raise
@@ -105,8 +105,8 @@ class Journal:
         return [decode(reading) for (reading,) in rows]
 
     def keep(self, readings: Iterable[Reading], task: str = "") -> None:
-        """The first reply stands."""
-        with self._changing():
+        """Store readings and mark `task` as done. A reading that is already stored is kept."""
+        with self._transaction():
             for it in readings:
                 row = (it.kind, it.version, it.parts, it.part, _encode(it))
                 self._db.execute("INSERT OR IGNORE INTO readings VALUES (?, ?, ?, ?, ?)", row)
@@ -123,7 +123,7 @@ class Journal:
 
     def offer(self, tasks: list["Task"], concepts: Iterable[str], budget: int) -> None:
         """Make these the open tasks. One that an agent holds stays with that agent."""
-        with self._changing():
+        with self._transaction():
             self._db.execute("DELETE FROM tasks WHERE state = 'open' AND taken = 0")
             self._db.execute("UPDATE tasks SET state = 'aside' WHERE state = 'open'")
             self._db.executemany(
@@ -136,13 +136,13 @@ class Journal:
             self._db.execute("REPLACE INTO meta VALUES ('token_budget', ?)", (budget,))
 
     def token_budget(self) -> int | None:
-        """That of the build which last offered tasks, if one has."""
+        """Return the token budget of the build that last offered tasks, if any."""
         row = self._db.execute("SELECT value FROM meta WHERE key = 'token_budget'").fetchone()
         return row[0] if row else None
 
     def take(self, lease: float) -> "Task | None":
-        """A task that no one has taken in the last `lease` seconds."""
-        with self._changing():
+        """Claim an open task that no one has claimed in the last `lease` seconds."""
+        with self._transaction():
             now = time.time()
             row = self._db.execute(
                 "SELECT id FROM tasks WHERE state = 'open' AND (taken <= ? OR taken > ?)"
@@ -163,7 +163,7 @@ class Journal:
         return (msgspec.msgpack.decode(row[0], type=Task), row[1]) if row else None
 
     def count_try(self, id: str) -> int:
-        with self._changing():
+        with self._transaction():
             self._db.execute(
                 "UPDATE tasks SET tries = tries + 1, taken = ? WHERE id = ?", (time.time(), id)
             )
@@ -177,8 +177,8 @@ class Journal:
         )
 
     def leave(self, pending: Iterable[Pending], tasks: int) -> None:
-        """Record what a pass left undone, in place of what the one before it did."""
-        with self._changing():
+        """Record what a pass left unfinished, replacing the previous pass's record."""
+        with self._transaction():
             self._db.execute("DELETE FROM unfinished")
             rows = ((it.about, it.cause) for it in pending)
             self._db.executemany("INSERT INTO unfinished VALUES (?, ?)", rows)
@@ -196,7 +196,7 @@ class Journal:
         return tuple(Pending(*row) for row in rows)
 
     def settled(self) -> tuple[int, list[str]]:
-        """Changes whenever a task is answered or skipped."""
+        """Return a value that changes whenever a task is answered or skipped."""
         return self.latest(), list(self.listed("skipped"))
 
     def screened(self) -> dict[str, bool]:
@@ -211,7 +211,7 @@ class Journal:
         self._db.execute("DELETE FROM tasks WHERE state IN ('done', 'skipped')")
 
     def listed(self, state: str) -> dict[str, str]:
-        """What each task in this state is about, by id."""
+        """Return the description of each task in this state, by id."""
         query = "SELECT id, about FROM tasks WHERE state = ? ORDER BY rowid"
         return dict(self._db.execute(query, (state,)))
 
@@ -219,7 +219,7 @@ class Journal:
         self._db.executemany("INSERT OR IGNORE INTO concepts VALUES (?)", ((n,) for n in names))
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def _transaction(self) -> Iterator[None]:
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
             yield

@@ -1,4 +1,4 @@
-"""From the names that a model gives to notes, and from a text to the concepts worth showing."""
+"""Resolves the names in a model's reply to notes, and picks the known concepts to show it."""
 
 import re
 from collections.abc import Iterable
@@ -18,12 +18,12 @@ _GLOSS = re.compile(r"(.{3,}?) \([^()]+\)")
 
 
 def concept_name(name: str) -> str:
-    """Without a gloss in brackets."""
+    """Remove a trailing explanation in brackets from a name."""
     return match[1] if (match := _GLOSS.fullmatch(name)) else name
 
 
 class Targets:
-    """The drafts that a name may stand for."""
+    """Looks up the concept or work that a name in a reply refers to."""
 
     def __init__(self, drafts: Drafts) -> None:
         concepts = [draft for draft in drafts.values() if draft.item.kind == "concept"]
@@ -36,11 +36,11 @@ class Targets:
         self._short = {fold(alias): d.key for d in works[::-1] for alias in d.item.aliases}
 
     def key_for(self, relation: str, name: str, source: str) -> str:
-        """Of an existing draft, or else of the concept to be. Empty if it can name nothing."""
+        """Return the key of the matching draft or of a new concept, or "" for an unusable name."""
         term = key_of_term(concept_name(name))
         concept, title = self._concepts.get(term), self._titles.get(fold(name))
-        # A paper is about the idea that it is named for; others extend the paper.
-        # But someone's notes that bear the name of an idea do not stand for that idea.
+        # When a paper and a concept share a name, `about` means the concept and other relations
+        # mean the paper. A document with a concept's name ranks below the concept.
         paper = title if title in self._papers and relation != "depicts" else None
         short = self._short.get(fold(name))
         known = (concept,) if relation == "about" else (paper, concept, title, short)
@@ -55,7 +55,7 @@ def new_concept(key: str, name: str) -> Draft:
 
 
 class ConceptNames:
-    """The vault's concepts. A model that sees the related ones reuses their names."""
+    """The vault's concept names. A prompt lists the related ones so that the model reuses them."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._stems: dict[str, tuple[str, set[str]]] = {}
@@ -70,7 +70,7 @@ class ConceptNames:
                     self._by_stem.setdefault(stem, []).append(key)
 
     def related(self, text: str) -> list[str]:
-        """Those that have most of their words in `text`, the ones that stand there whole first."""
+        """Return the names with at least half their words in `text`, preferring exact matches."""
         present, letters = _stems(text), fold(text)
         ranked = []
         for key in {key for stem in present for key in self._by_stem.get(stem, ())}:

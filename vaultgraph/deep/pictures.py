@@ -1,4 +1,4 @@
-"""A picture as a model gets it: upright, within the API's limits, and without its metadata."""
+"""Prepares a picture for a model: upright, within the API's limits, and without metadata."""
 
 import hashlib
 import io
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from vaultgraph.errors import Unreadable
 
-# What every vision model takes without scaling it down again.
+# The largest size that every vision model accepts without scaling it down again.
 LONGEST_EDGE = 1568
 MOST_PIXELS = 1_150_000
 _MOST_BYTES = 1_500_000
@@ -22,7 +22,7 @@ class TaskPicture(Struct, frozen=True):
     path: str
     sha256: str
     strips: int
-    # OCR has read it for its note, and found no credential.
+    # OCR has already read it for its note, and found no credential.
     is_screened: bool
 
 
@@ -32,7 +32,7 @@ class Encoded(NamedTuple):
 
 
 def strips_for(width: int, height: int) -> int:
-    """Scaled as a whole, a long screenshot could not be read."""
+    """Return how many strips to cut a picture into, as a long one is illegible when scaled."""
     short, long = sorted((max(1, width), height))
     if long <= LONGEST_EDGE or long < 2.5 * short:
         return 1
@@ -40,7 +40,7 @@ def strips_for(width: int, height: int) -> int:
 
 
 def prepare(file: TaskPicture) -> list[Encoded]:
-    """Typed by what the bytes are, whatever the file is called."""
+    """Encode the picture's strips, choosing the format from its bytes and not its file name."""
     from PIL import Image
 
     from vaultgraph.extract.image import pixels
@@ -49,7 +49,7 @@ def prepare(file: TaskPicture) -> list[Encoded]:
         data = Path(file.path).read_bytes()
     except OSError as error:
         raise Unreadable(error.strerror or str(error)) from error
-    if hashlib.sha256(data).hexdigest() != file.sha256:  # these are not the screened pixels
+    if hashlib.sha256(data).hexdigest() != file.sha256:  # so it was not screened for secrets
         raise Unreadable("it has changed since the build")
     picture = pixels.load(data, for_reading=True)
     whole, encoded = pixels.opaque(picture.image), []

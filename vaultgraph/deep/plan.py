@@ -1,4 +1,4 @@
-"""The reading pass: a task for each section, picture or handful of tweets that is unread."""
+"""Plans the reading pass: a task for each unread section, picture or batch of tweets."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -21,13 +21,13 @@ _MOST_WORKS = 40
 @dataclass(slots=True)
 class TaskPlan:
     tasks: list[Task] = field(default_factory=list)
-    # Readings that need no request, such as of a section that did not change with its source.
+    # Readings that need no request, such as those of unchanged sections in an edited source.
     free: list[Reading] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
 class PlanningContext:
-    """What planning needs to know of a build."""
+    """The data from a build that the planners need."""
 
     recall: ModelClaims
     ids: Mapping[str, str]  # by a draft's key
@@ -39,9 +39,9 @@ class PlanningContext:
     token_budget: int
 
     def sources(self) -> list[Unit]:
-        """Those that a model may be shown."""
+        """Return the sources that a model may be shown."""
         units = [u for u in self.recall.sources if u.draft.key in self.ids and not u.held]
-        # Concepts are named by the sources that come first, so those should be the weightiest.
+        # The sources read first name the concepts, so start with the most important kinds.
         return sorted(units, key=lambda unit: unit.rank)
 
     def shown(self, unit: Unit, text: str, remark: str = "") -> Shown:
@@ -55,24 +55,24 @@ def plan_reading(context: PlanningContext) -> TaskPlan:
             continue
         planned.add(unit.version)  # equal code in two places is read once
         text = "\n\n".join(unit.paragraphs)
-        # A credential in a picture cannot be masked, so only the masked text of that one goes.
+        # A credential cannot be masked in pixels, so such a picture is sent as masked text only.
         if unit.has_pixels and MASK not in text:
-            plan.tasks.append(_picture(context, unit))
+            plan.tasks.append(_picture_task(context, unit))
         elif unit.kind == "tweet" and text.strip() and tokens(text) < context.token_budget // 2:
             posts.append((unit, text))
         else:
             _add_sections(plan, context, unit)
-    plan.tasks += _batches(context, posts)
+    plan.tasks += _tweet_batches(context, posts)
     return plan
 
 
-def _works(context: PlanningContext, *units: Unit) -> tuple[str, ...]:
+def _linked_titles(context: PlanningContext, *units: Unit) -> tuple[str, ...]:
     keys = [key for unit in units for key in context.linked(unit) if key in context.titles]
     keys.sort(key=lambda key: key not in context.recall.units)  # those in the folder first
     return tuple(dict.fromkeys(context.titles[key] for key in keys))[:_MOST_WORKS]
 
 
-def _picture(context: PlanningContext, unit: Unit) -> Task:
+def _picture_task(context: PlanningContext, unit: Unit) -> Task:
     width, height = (unit.draft.item.properties[side] for side in ("width", "height"))
     source, strips = unit.draft.sources[0], strips_for(int(str(width)), int(str(height)))
     text = "".join(unit.sections(context.token_budget)[:1])
@@ -81,7 +81,7 @@ def _picture(context: PlanningContext, unit: Unit) -> Task:
         unit.file,
         (context.shown(unit, text),),
         (Reading("read", unit.version),),
-        _works(context, unit),
+        _linked_titles(context, unit),
         TaskPicture(context.path_of(unit), source.sha256, strips, not source.facts.wants_ocr),
     )
 
@@ -101,11 +101,11 @@ def _add_sections(plan: TaskPlan, context: PlanningContext, unit: Unit) -> None:
             remark = f", part {part + 1} of {len(sections)}" if sections[1:] else ""
             shown = (context.shown(unit, text, remark),)
             plan.tasks.append(
-                Task("read", unit.file + remark, shown, (blank,), _works(context, unit))
+                Task("read", unit.file + remark, shown, (blank,), _linked_titles(context, unit))
             )
 
 
-def _batches(context: PlanningContext, posts: list[tuple[Unit, str]]) -> Iterator[Task]:
+def _tweet_batches(context: PlanningContext, posts: list[tuple[Unit, str]]) -> Iterator[Task]:
     while posts:
         count, size = 0, 0
         for _, text in posts[:_POSTS_A_TASK]:
@@ -119,5 +119,5 @@ def _batches(context: PlanningContext, posts: list[tuple[Unit, str]]) -> Iterato
             f"{count} tweets of {where}" if count > 1 else file,
             tuple(context.shown(unit, text) for unit, text in batch),
             tuple(Reading("read", unit.version) for unit, _ in batch),
-            _works(context, *(unit for unit, _ in batch)),
+            _linked_titles(context, *(unit for unit, _ in batch)),
         )

@@ -1,4 +1,4 @@
-"""What tokens cost, in US dollars per million."""
+"""Lists the models' prices, in US dollars per million tokens, and computes what usage costs."""
 
 import re
 from dataclasses import dataclass

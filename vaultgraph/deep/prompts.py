@@ -1,4 +1,4 @@
-"""What a model is told. The instructions never vary, so that a server can cache them."""
+"""Builds the prompts. The instructions never vary, so that a server can cache them."""
 
 import re
 from collections.abc import Sequence
@@ -112,5 +112,5 @@ def names(title: str, listed: Sequence[str]) -> str:
 
 
 def _inert(text: str) -> str:
-    """Masked, and unable to close the tag that it stands in."""
+    """Mask credentials, and disarm any tag that could close the one around the text."""
     return _OUR_TAG.sub("‹", mask(text))

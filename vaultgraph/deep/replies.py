@@ -1,4 +1,4 @@
-"""The shapes of a model's replies, their JSON schemas, and reading a reply into its shape."""
+"""Defines the types of a model's replies and their JSON schemas, and parses replies into them."""
 
 import json
 import re
@@ -14,6 +14,9 @@ from vaultgraph.text.secrets.mask import mask
 MOST_CONCEPTS = 10
 MOST_RELATIONS = 8
 MOST_SENTENCES = 8
+# Why a reply is unusable, as the backends report it.
+REFUSED = "the model refused"
+CUT_OFF = "the reply was cut off; a smaller --token-budget may help"
 
 _T = TypeVar("_T")
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -25,7 +28,7 @@ class BadReply(Exception):
 
 
 def _at_most(count: int) -> Meta:
-    # Told to the model but not enforced here: a reply that says too much is cut, not refused.
+    # The limit is in the schema only: a reply with too many items is truncated, not rejected.
     return Meta(extra_json_schema={"maxItems": count})
 
 
@@ -100,7 +103,7 @@ SHAPES: dict[str, type] = {
 
 @cache
 def schema_of(kind: str, *, limits: bool = True) -> dict[str, Any]:
-    """With no references and no open objects, as every backend's strict mode takes it."""
+    """Return a reply's schema with no `$ref` or open objects, as strict modes require."""
     whole = msgspec.json.schema(SHAPES[kind])
 
     def inline(node: dict[str, Any]) -> dict[str, Any]:
@@ -118,7 +121,7 @@ def schema_of(kind: str, *, limits: bool = True) -> dict[str, Any]:
 
 
 def parse(text: str, shape: type[_T]) -> _T:
-    """The first JSON object of that shape in `text`, whatever talk or fence is around it."""
+    """Parse the first JSON object in `text` that fits `shape`, ignoring any text around it."""
     text, decoder = _THINKING.sub("", text), json.JSONDecoder(strict=False)
     problems, position = [], 0
     while start := _OBJECT_START.search(text, position):
@@ -137,5 +140,5 @@ def parse(text: str, shape: type[_T]) -> _T:
 
 
 def tidy(text: str, limit: int) -> str:
-    """A model's words as they may be stored: one line, with no escapes or credentials."""
+    """Make a model's text safe to store: one line, with no terminal escapes or credentials."""
     return shorten(one_line(mask(clean(text))), limit)

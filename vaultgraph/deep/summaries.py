@@ -1,4 +1,4 @@
-"""One summary for a source that was read in parts, from the summaries of all of them."""
+"""Plans the tasks that combine the summaries of a long source's parts into one summary."""
 
 import math
 
@@ -15,16 +15,15 @@ _LEAST_A_PART = 40  # tokens
 
 
 def plan_summaries(context: PlanningContext) -> TaskPlan:
-    recall, plan = context.recall, TaskPlan()
+    claims, plan = context.recall, TaskPlan()
     for unit in {unit.version: unit for unit in context.sources()}.values():
         key = unit.draft.key
-        parts = [it for it in recall.current(key, "read", unit.version) if it.summary]
-        if len(parts) < 2 or not recall.is_done(unit, "read") or recall.is_done(unit, "summary"):
+        parts = [it for it in claims.current(key, "read", unit.version) if it.summary]
+        if len(parts) < 2 or not claims.is_done(unit, "read") or claims.is_done(unit, "summary"):
             continue
         blank = Reading("summary", unit.version, section=digest(repr([p.summary for p in parts])))
-        if old := next(
-            (r for r in recall.stored(key, "summary") if r.section == blank.section), None
-        ):
+        stored = claims.stored(key, "summary")
+        if old := next((it for it in stored if it.section == blank.section), None):
             plan.free.append(replace(old, version=unit.version))
         else:
             shown = context.shown(unit, _outline(parts, context.token_budget))
@@ -33,7 +32,7 @@ def plan_summaries(context: PlanningContext) -> TaskPlan:
 
 
 def _outline(parts: list[Reading], budget: int) -> str:
-    """Of a book too long even for this, parts at even steps from the first to the last."""
+    """Join the parts' summaries within `budget`, sampling them evenly if there are too many."""
     count = min(len(parts), budget // _LEAST_A_PART)
     chosen = [parts[round(at * (len(parts) - 1) / (count - 1))] for at in range(count)]
     lines = [f"Part {it.part + 1} of {it.parts}: {it.summary}" for it in chosen]

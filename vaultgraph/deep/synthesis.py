@@ -1,4 +1,4 @@
-"""What several sources say of one concept, sentence by sentence with checked quotes."""
+"""Plans the tasks that sum up what several sources say about a concept, with checked quotes."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _TOKENS_A_SOURCE = 450
 
 @dataclass(frozen=True, slots=True)
 class Shared:
-    """A concept with the sources that its synthesis is to rest on, each with its link's quote."""
+    """A concept and the sources chosen for its synthesis, each with the quote of its link."""
 
     id: str
     concept: Draft
@@ -29,31 +29,31 @@ class Shared:
         return digest(" ".join([self.id, *sorted(unit.version for unit, _ in self.sources)]))
 
     @property
-    def is_worth_it(self) -> bool:
-        """A concept that only code or passing remarks share has no story to tell."""
+    def needs_synthesis(self) -> bool:
+        """Whether it has several sources, of which one is more than code, a picture or a tweet."""
         kinds = [unit.kind for unit, _ in self.sources]
         return len(kinds) > 1 and not {"paper", "document", "media"}.isdisjoint(kinds)
 
 
 def shared(id: str, concept: Draft, links: Iterable[tuple[Unit, str]]) -> Shared:
-    """Of many sources: the weightiest kinds, and among them the oldest and the newest."""
+    """Choose a concept's sources: the most important kinds first, then the oldest and newest."""
     sources = sorted({unit.version: (unit, quote) for unit, quote in links}.values(), key=_by_age)
     ends = {unit.version: min(at, len(sources) - 1.5 - at) for at, (unit, _) in enumerate(sources)}
     sources.sort(key=lambda pair: (pair[0].rank, ends[pair[0].version]))
     return Shared(id, concept, tuple(sorted(sources[:_MOST_SOURCES], key=_by_age)))
 
 
-def synthesis_of(it: Shared, recall: ModelClaims) -> list[Reading]:
-    """The current one, or else the one that the note has."""
+def synthesis_of(it: Shared, claims: ModelClaims) -> list[Reading]:
+    """Return the up-to-date synthesis, or else the older one stored in the note."""
     key = it.concept.key
-    return recall.current(key, "synthesis", it.version) or recall.stored(key, "synthesis")
+    return claims.current(key, "synthesis", it.version) or claims.stored(key, "synthesis")
 
 
 def standing_sentences(
-    readings: list[Reading], recall: ModelClaims
+    readings: list[Reading], claims: ModelClaims
 ) -> Iterator[tuple[str, LocatedQuote]]:
     for finding in (it for reading in readings for it in reading.findings):
-        if unit := recall.unit_of(finding.note):
+        if unit := claims.unit_of(finding.note):
             if found := unit.locate(finding.quote):
                 yield finding.name, found
             elif unit.held:
@@ -63,7 +63,7 @@ def standing_sentences(
 def plan_syntheses(context: PlanningContext, concepts: Iterable[Shared]) -> Iterator[Task]:
     for it in concepts:
         is_current = context.recall.current(it.concept.key, "synthesis", it.version)
-        if is_current or not it.is_worth_it or any(unit.held for unit, _ in it.sources):
+        if is_current or not it.needs_synthesis or any(unit.held for unit, _ in it.sources):
             continue
         item = it.concept.item
         names = (item.title, *item.aliases)

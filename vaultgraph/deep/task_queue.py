@@ -1,4 +1,4 @@
-"""The agent backend: tasks handed to whichever coding agents ask, and their replies checked."""
+"""Hands tasks to the coding agents that ask for them, and checks their replies."""
 
 import shutil
 from pathlib import Path
@@ -13,7 +13,7 @@ from vaultgraph.results.deep import Submission, WorkTask
 from vaultgraph.vault import disk
 from vaultgraph.vault.layout import Layout
 
-# An agent that cannot mend a quote must not go round in circles.
+# Accept a reply after this many tries, so that an agent that cannot fix a quote moves on.
 _MOST_TRIES = 3
 
 

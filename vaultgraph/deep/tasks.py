@@ -1,4 +1,4 @@
-"""One request to a model, and what its reply comes to once it is checked."""
+"""Defines a task, which is one request to a model, and checks a reply against its task."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ from vaultgraph.vault.names import digest
 from vaultgraph.vault.note.model_readings import Finding, Reading
 
 PICTURE_TOKENS = 1_600
-# Beside the source: the schema, and the names of known concepts.
+# Tokens sent besides the source: the schema, and the names of known concepts.
 _OVERHEAD = 500
 _LONGEST_NAME = 200  # a work's title
 _LONGEST_SUMMARY = 700
@@ -67,16 +67,16 @@ class Task(Struct, frozen=True):
 
 
 @dataclass(slots=True)
-class Checked:
+class CheckedReply:
     readings: list[Reading] = field(default_factory=list)
     quotes: int = 0
     found: int = 0
-    # For each claim that is doubtful or was left out, what would mend it.
+    # What to fix, for each claim that is doubtful or was dropped.
     problems: list[str] = field(default_factory=list)
 
 
-def check_reply(task: Task, text: str, model: str) -> Checked:
-    """Raises `BadReply` if the reply does not have the task's shape."""
+def check_reply(task: Task, text: str, model: str) -> CheckedReply:
+    """Turn a reply into readings and check its quotes. Raises `BadReply` if it is malformed."""
     reply: object = replies.parse(text, replies.SHAPES[task.kind])
     checker = _Checker(task)
     blanks = [replace(blank, model=tidy(model, 80)) for blank in task.blanks]
@@ -93,7 +93,7 @@ def check_reply(task: Task, text: str, model: str) -> Checked:
             blanks[0] = replace(blanks[0], summary=tidy(reply.summary, _LONGEST_SUMMARY))
         case replies.PostsReply():
             for post in reply.posts:
-                if checker.has(post.source):
+                if checker.has_source(post.source):
                     findings = checker.claims(post.source, post)
                     blanks[post.source - 1] = replace(blanks[post.source - 1], findings=findings)
         case replies.CompareReply():
@@ -106,10 +106,10 @@ def check_reply(task: Task, text: str, model: str) -> Checked:
 
 class _Checker:
     def __init__(self, task: Task) -> None:
-        self._task, self.result = task, Checked()
+        self._task, self.result = task, CheckedReply()
         self._finders = [QuoteFinder(shown.text.split("\n\n")) for shown in task.shown]
 
-    def has(self, number: int) -> bool:
+    def has_source(self, number: int) -> bool:
         if not 1 <= number <= len(self._finders):
             self.result.problems.append(f"there is no source {number}")
         return 1 <= number <= len(self._finders)
@@ -121,7 +121,7 @@ class _Checker:
             made.append((it.relation if is_apt else "about", it.target, it.quote))
         named = [(relation, tidy(name, _LONGEST_NAME), quote) for relation, name, quote in made]
         return tuple(
-            self._quoted(Finding(relation, name), number, quote)
+            self._with_quote(Finding(relation, name), number, quote)
             for relation, name, quote in dict.fromkeys(named)
             if fold(name)
         )
@@ -131,21 +131,21 @@ class _Checker:
         for link in links[: replies.MOST_RELATIONS]:
             if (link.source == 1) == (link.target == 1):
                 self.result.problems.append("each link must join source 1 and one other source")
-            elif self.has(other := link.source + link.target - 1):
+            elif self.has_source(other := link.source + link.target - 1):
                 note = self._task.shown[other - 1].note
                 finding = Finding(link.relation, note=note, back=link.target == 1)
-                findings.append(self._quoted(finding, link.source, link.quote))
+                findings.append(self._with_quote(finding, link.source, link.quote))
         return tuple(findings)
 
     def sentences(self, sentences: list[replies.Sentence]) -> tuple[Finding, ...]:
         findings = []
         for it in sentences[: replies.MOST_SENTENCES]:
-            if self.has(it.source) and (text := tidy(it.text, 500)):
+            if self.has_source(it.source) and (text := tidy(it.text, 500)):
                 finding = Finding(name=text, note=self._task.shown[it.source - 1].note)
-                findings.append(self._quoted(finding, it.source, it.quote))
+                findings.append(self._with_quote(finding, it.source, it.quote))
         return tuple(finding for finding in findings if not finding.missed)
 
-    def _quoted(self, finding: Finding, number: int, quote: str) -> Finding:
+    def _with_quote(self, finding: Finding, number: int, quote: str) -> Finding:
         finder, quote = self._finders[number - 1], tidy(quote, QUOTE_LENGTH + 100)
         found = finder.find(quote, finding.name) is not None
         self.result.quotes += 1

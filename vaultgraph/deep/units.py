@@ -1,4 +1,4 @@
-"""What a model reads as one source: a paper, a picture, a tweet, or a code file with its parts."""
+"""Groups drafts into units that a model reads as one: a paper, picture, tweet or code file."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from vaultgraph.vault.names import digest
 
 _EXCERPT_PIECE = 200  # tokens
 _REMARK = "[A reader's comment, not the author's:]"
-_BY_WEIGHT = ("paper", "document", "media", "file", "image", "tweet")
+_BY_PRIORITY = ("paper", "document", "media", "file", "image", "tweet")
 
 
 class LocatedQuote(NamedTuple):
@@ -40,8 +40,8 @@ class Unit:
 
     @property
     def rank(self) -> int:
-        """The weightiest kind of source has 0."""
-        return _BY_WEIGHT.index(self.kind) if self.kind in _BY_WEIGHT else 0
+        """The priority of this kind of source, where 0 is the highest."""
+        return _BY_PRIORITY.index(self.kind) if self.kind in _BY_PRIORITY else 0
 
     @property
     def title(self) -> str:
@@ -53,12 +53,12 @@ class Unit:
 
     @property
     def has_pixels(self) -> bool:
-        """An SVG drawing has none: its text is read."""
+        """Whether it is a raster image. An SVG drawing is read as text instead."""
         return self.kind == "image" and "width" in self.draft.item.properties
 
     @property
     def caption(self) -> str:
-        """How it is introduced to a model."""
+        """The line that introduces this source in a prompt."""
         properties = self.draft.item.properties
         when = properties.get("date") or properties.get("year")
         kind = "code file" if self.kind == "file" else self.kind
@@ -66,9 +66,9 @@ class Unit:
 
     @cached_property
     def version(self) -> str:
-        """Changes when there is something new to read, and not when our extractors improve."""
+        """A hash that changes with the source's content, but not when our extractors improve."""
         source = self.draft.sources[0]
-        if self.draft.item.symbol:  # one of many in a file that grows
+        if self.draft.item.symbol:  # its file may grow, so hash only this item's text
             return digest("\n".join([self.draft.item.symbol, *self.paragraphs]))
         return digest(f"{source.sha256} {source.facts.wants_ocr and self.kind != 'image'}")
 
@@ -90,7 +90,7 @@ class Unit:
         """The whole text, in parts of at most `budget` tokens, cut at headings if possible."""
         sections: list[list[str]] = []
         size, pieces = budget, list(self._pieces(budget - 1))
-        # "References" has lost its entries, and would be a section with nothing to read.
+        # Drop a final "References" heading: its entries are left out, so nothing follows it.
         last = max((at for at, (block, _) in enumerate(pieces) if block.kind != "mark"), default=0)
         if last and pieces[last][0].kind == "heading" and self.kind == "paper":
             del pieces[last]
@@ -106,9 +106,9 @@ class Unit:
     def excerpt(
         self, subject: str, budget: int, quotes: Iterable[str] = (), names: Iterable[str] = ()
     ) -> str:
-        """The paragraphs that hold `quotes` or bear most on `subject`, in their own order.
+        """Return the paragraphs that hold `quotes` or best match `subject`, in source order.
 
-        With `names`, room is left unused before it goes to a paragraph that has none of them.
+        With `names`, other paragraphs must contain one of the names, even if budget is left over.
         """
         wanted, quotes = set(terms(subject)), [quote[:60] for quote in quotes if quote]
 
@@ -150,7 +150,7 @@ class Unit:
         return QuoteFinder(self.paragraphs)
 
     def _pieces(self, budget: int) -> Iterator[tuple[Block, str]]:
-        # The rules have read the reference list, and a model would add nothing to it.
+        # Skip the reference list: the linker has parsed it, and a model would add nothing.
         entries = {ref.quote for ref in self.draft.item.refs if ref.relation == "cites"}
         for _, block in self._blocks:
             if block.text.strip() and not (block.kind == "item" and block.text in entries):

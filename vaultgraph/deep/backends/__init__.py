@@ -1,4 +1,4 @@
-"""Servers that run a model. Each SDK is imported only when its backend is used."""
+"""Connects to the server that runs the model, importing only that backend's SDK."""
 
 from vaultgraph.deep.backends.base import Backend
 from vaultgraph.deep.config import Setup
@@ -9,6 +9,6 @@ def connect(setup: Setup) -> Backend:
         from vaultgraph.deep.backends.claude import Claude
 
         return Claude(setup)
-    from vaultgraph.deep.backends.openai_compatible import Compatible
+    from vaultgraph.deep.backends.openai_compatible import OpenAICompatible
 
-    return Compatible(setup)
+    return OpenAICompatible(setup)

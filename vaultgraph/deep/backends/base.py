@@ -1,4 +1,4 @@
-"""What all backends share: the request, the kinds of failure, backoff, and care of the key."""
+"""Defines what all backends share: requests, failures, retries and keeping the key secret."""
 
 import os
 import random
@@ -19,10 +19,8 @@ from vaultgraph.text.secrets.values import MASK
 ATTEMPTS = 4
 _LONGEST_WAIT = 60
 _NO_KEY = "no-key"  # the SDKs insist on one, and a local server takes any
-REFUSED = "the model refused"
-CUT_OFF = "the reply was cut off; a smaller --token-budget may help"
 
-_Kind = Literal["fatal", "passing", "absent", "lost", "refused"]
+_Kind = Literal["fatal", "transient", "unreachable", "lost", "refused"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,17 +34,17 @@ class ModelRequest:
 class Completion:
     text: str
     usage: Usage | None  # None if the server does not tell
-    fault: str = ""  # why the text is of no use, though it was paid for
+    fault: str = ""  # why the text is unusable, though it was billed
 
 
 class Failure(Exception):
     """A request that brought no reply.
 
-    fatal     no other request would fare better
-    passing   worth trying again soon
-    absent    the server cannot be reached: as `passing`, and then as `fatal`
-    lost      it may have been carried out and billed, so this run does not repeat it
-    refused   the fault is in this request
+    fatal        every other request would fail too
+    transient    worth retrying soon
+    unreachable  no connection: retried like `transient`, then treated as `fatal`
+    lost         it may have been carried out and billed, so this run does not repeat it
+    refused      the fault is in this request
     """
 
     def __init__(self, cause: str, kind: _Kind, wait: float = -1) -> None:
@@ -73,11 +71,11 @@ class Backend(ABC):
         while True:
             try:
                 reply = self._send(request)
-                return replace(reply, text=self._scrubbed(reply.text))
+                return replace(reply, text=self._masked(reply.text))
             except Failure as failure:
                 wait = failure.wait if failure.wait >= 0 else 2**attempt * random.uniform(0.4, 0.6)
                 is_last = attempt == ATTEMPTS or wait > _LONGEST_WAIT
-                if failure.kind not in ("passing", "absent") or is_last or stop.wait(wait):
+                if failure.kind not in ("transient", "unreachable") or is_last or stop.wait(wait):
                     raise
             except (ValueError, TypeError, AttributeError, LookupError) as error:
                 # The SDKs do not check what a server sends against their types.
@@ -91,14 +89,14 @@ class Backend(ABC):
     @abstractmethod
     def _send(self, request: ModelRequest) -> Completion: ...
 
-    def _refusal(self, status: int, body: object, headers: Mapping[str, str]) -> Failure:
-        """What an HTTP error means for this request and the rest."""
+    def _http_error(self, status: int, body: object, headers: Mapping[str, str]) -> Failure:
+        """Classify an HTTP error as a `Failure`."""
         setup, error = self.setup, body.get("error", body) if isinstance(body, dict) else body
         details = error if isinstance(error, dict) else {"message": error or ""}
-        said = tidy(self._scrubbed(str(details.get("message", ""))), 200)
+        said = tidy(self._masked(str(details.get("message", ""))), 200)
         cause = f"HTTP {status}" + (f": {said}" if said else "")
         if status in (401, 403):
-            # The server's words are left out: some repeat a part of the key.
+            # Omit the server's message, because some servers repeat part of the key in it.
             fault = "refused the key in" if self._key != _NO_KEY else "needs a key in"
             return Failure(f"{setup.address} {fault} {setup.key_variable} (HTTP {status})", "fatal")
         if status == 404:
@@ -109,16 +107,16 @@ class Backend(ABC):
             wait = -1.0
             with suppress(ValueError):
                 wait = float(headers.get("retry-after", ""))
-            return Failure(cause, "passing", wait)
+            return Failure(cause, "transient", wait)
         return Failure(cause, "refused")
 
-    def _silence(self, error: Exception, timed_out: bool) -> Failure:
+    def _no_response(self, error: Exception, timed_out: bool) -> Failure:
         if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
-            return Failure(f"cannot reach {self.setup.address}", "absent", 0.5)
+            return Failure(f"cannot reach {self.setup.address}", "unreachable", 0.5)
         late = f"no reply within {self.setup.timeout:g} s (--api-timeout)"
         return Failure(late if timed_out else "the connection broke", "lost")
 
-    def _scrubbed(self, text: str) -> str:
+    def _masked(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, MASK)
         return text

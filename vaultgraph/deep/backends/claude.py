@@ -1,4 +1,4 @@
-"""Claude, through Anthropic's SDK."""
+"""Sends requests to Claude through Anthropic's SDK."""
 
 import base64
 import os
@@ -8,12 +8,12 @@ import anthropic
 from anthropic.types import ImageBlockParam, TextBlockParam
 
 from vaultgraph.deep import prompts
-from vaultgraph.deep.backends.base import CUT_OFF, REFUSED, Backend, Completion, ModelRequest
+from vaultgraph.deep.backends.base import Backend, Completion, ModelRequest
 from vaultgraph.deep.config import Setup
 from vaultgraph.deep.prices import Usage
-from vaultgraph.deep.replies import schema_of
+from vaultgraph.deep.replies import CUT_OFF, REFUSED, schema_of
 
-# For each stop reason, why the reply is of no use.
+# For each stop reason, why the reply is unusable. Empty if it is usable.
 FAULTS = {
     "end_turn": "",
     "stop_sequence": "",
@@ -70,9 +70,9 @@ class Claude(Backend):
                 output_config={"format": {"type": "json_schema", "schema": schema}},
             )
         except anthropic.APIStatusError as error:
-            raise self._refusal(error.status_code, error.body, error.response.headers) from None
+            raise self._http_error(error.status_code, error.body, error.response.headers) from None
         except anthropic.APIError as error:
-            raise self._silence(error, isinstance(error, anthropic.APITimeoutError)) from None
+            raise self._no_response(error, isinstance(error, anthropic.APITimeoutError)) from None
         used = message.usage
         usage = Usage(
             int(used.input_tokens),

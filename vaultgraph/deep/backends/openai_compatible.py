@@ -1,4 +1,4 @@
-"""Any server with OpenAI's chat API: OpenAI itself, Ollama, llama.cpp, vLLM and the like."""
+"""Sends requests to any server with OpenAI's chat API: OpenAI, Ollama, llama.cpp, vLLM."""
 
 import base64
 import json
@@ -10,22 +10,15 @@ from openai.types.chat import ChatCompletionContentPartParam
 from openai.types.shared_params import ResponseFormatJSONSchema
 
 from vaultgraph.deep import prompts
-from vaultgraph.deep.backends.base import (
-    CUT_OFF,
-    REFUSED,
-    Backend,
-    Completion,
-    Failure,
-    ModelRequest,
-)
+from vaultgraph.deep.backends.base import Backend, Completion, Failure, ModelRequest
 from vaultgraph.deep.config import Setup
 from vaultgraph.deep.prices import Usage
-from vaultgraph.deep.replies import schema_of
+from vaultgraph.deep.replies import CUT_OFF, REFUSED, schema_of
 
 _FAULTS = {"length": CUT_OFF, "content_filter": REFUSED}
 
 
-class Compatible(Backend):
+class OpenAICompatible(Backend):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._client = openai.OpenAI(
@@ -34,7 +27,7 @@ class Compatible(Backend):
             timeout=openai.Timeout(setup.timeout, connect=min(setup.timeout, 10)),
             max_retries=0,  # the SDK would repeat a request that timed out, and pay again
         )
-        # Servers differ in these two, and say so when they refuse a request.
+        # Not every server accepts these two parameters. `_send` adapts when one is rejected.
         self._takes_schema = True
         self._takes_max_tokens = urlsplit(setup.url).hostname != "api.openai.com"
 
@@ -59,7 +52,7 @@ class Compatible(Backend):
         self, request: ModelRequest, takes_schema: bool, takes_max_tokens: bool
     ) -> Completion:
         schema, most = schema_of(request.kind), self.setup.max_output_tokens
-        # A local server holds the model to the schema without showing it.
+        # A local server enforces the schema without showing it to the model, so repeat it here.
         system = f"{prompts.instructions(request.kind)}\nThe reply's schema: {json.dumps(schema)}"
         parts: list[ChatCompletionContentPartParam] = [
             {
@@ -85,9 +78,9 @@ class Compatible(Backend):
                 max_completion_tokens=openai.omit if takes_max_tokens else most,
             )
         except openai.APIStatusError as error:
-            raise self._refusal(error.status_code, error.body, error.response.headers) from None
+            raise self._http_error(error.status_code, error.body, error.response.headers) from None
         except openai.APIError as error:
-            raise self._silence(error, isinstance(error, openai.APITimeoutError)) from None
+            raise self._no_response(error, isinstance(error, openai.APITimeoutError)) from None
         choice, used = completion.choices[0], completion.usage
         return Completion(
             choice.message.content or "",
