@@ -1,1 +1,1 @@
-"""Getting something new into a source folder: from the web, a file or a pipe."""
+"""Adds something new to a source folder, from the web, a file or a pipe."""

@@ -1,4 +1,4 @@
-"""What to save for an address: an arXiv paper's PDF, a tweet's record, or the download itself."""
+"""Turns a web address into a capture: an arXiv paper's PDF, a tweet's JSON, or the download."""
 
 import json
 import mimetypes
@@ -47,7 +47,7 @@ def _paper(number: str, web: Web, limits: Limits) -> Capture:
 
 
 def _tweet(handle: str, number: str, web: Web, limits: Limits) -> Capture:
-    """Saved as the API would give it, so that it merges with the same tweet in an archive."""
+    """Fetch a tweet and save it in the API's format, so that it merges with an archive's copy."""
     import lxml.etree
     import lxml.html
 
@@ -90,7 +90,7 @@ def _as_served(download: Download, origin: str) -> Capture:
 
 
 def _page(download: Download, stem: str, origin: str) -> Capture:
-    """As a browser saves it: with its address, which its links are relative to."""
+    """Save a page as a browser does, with its URL in a comment for resolving relative links."""
     data, charset = download.data, download.headers.get_content_charset("")
     address = download.url.replace(">", "%3E").replace(" ", "%20")
     remark = f"<!-- saved from url=({len(address):04}){address} -->\n".encode()
@@ -98,7 +98,7 @@ def _page(download: Download, stem: str, origin: str) -> Capture:
     with suppress(Unreadable):
         text = decode(data, charset)
     if text.strip() and (charset or data.startswith(_BOMS)):
-        # The file has no header to name its charset, but a byte-order mark outranks any <meta>.
+        # The HTTP charset is lost on saving, so use UTF-8 with a BOM, which overrides <meta>.
         data = _BOMS[0] + remark + text.encode()
     elif data.strip():
         data = remark + data

@@ -1,4 +1,4 @@
-"""One download, bounded in time and size, that a redirect cannot lead into the user's network."""
+"""Downloads one URL within time and size limits, refusing redirects into a private network."""
 
 import http.client
 import ipaddress
@@ -21,12 +21,12 @@ _MOST_REDIRECTS = 10
 _CHUNK = 1 << 16
 _URL_SIGNS = "%/:?#[]@!$&'()*+,;="
 _HEADERS = {"User-Agent": f"vaultgraph/{__version__}", "Accept": "*/*", "Accept-Encoding": "gzip"}
-# IPv6 addresses that end in an IPv4 address and stand for it.
+# IPv6 ranges whose addresses embed an IPv4 address in their last four bytes.
 _WRAPPERS = tuple(map(ipaddress.ip_network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
 
 
 def is_public(address: str, port: int = 0) -> bool:
-    """Whether a numeric address belongs to the internet at large."""
+    """Whether a numeric IP address is on the public internet."""
     ip = ipaddress.ip_address(address.partition("%")[0])
     if isinstance(ip, ipaddress.IPv6Address):
         if any(ip in wrapper for wrapper in _WRAPPERS):
@@ -40,12 +40,12 @@ def is_public(address: str, port: int = 0) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Web:
-    """The world outside. Tests put servers of their own in its place."""
+    """The endpoints and network rules to use. Tests substitute their own servers."""
 
     arxiv: str = "https://arxiv.org"
     oembed: str = "https://publish.twitter.com/oembed"
     is_public: Callable[[str, int], bool] = is_public
-    patience: float = 30  # seconds of silence
+    patience: float = 30  # socket timeout, in seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +56,11 @@ class Download:
 
 
 def fetch(url: str, web: Web, limits: Limits) -> Download:
-    trip = _Trip(web, limits)
+    downloader = _Downloader(web, limits)
     try:
-        return trip.follow(url)
+        return downloader.follow(url)
     except (OSError, http.client.HTTPException, zlib.error, ValueError) as error:
-        if trip.is_late():
+        if downloader.is_late():
             cause = limits.refusal("seconds", "the download took too long")
         elif isinstance(error, TimeoutError):
             cause = f"the server was silent for {web.patience:g} seconds"
@@ -73,11 +73,11 @@ def fetch(url: str, web: Web, limits: Limits) -> Download:
         raise VaultgraphError(cause) from error
 
 
-class _Trip:
+class _Downloader:
     def __init__(self, web: Web, limits: Limits) -> None:
         self._web, self._limits = web, limits
         self._deadline = time.monotonic() + limits.seconds
-        self._left_home = False
+        self._was_public = False
 
     def is_late(self) -> bool:
         return time.monotonic() >= self._deadline
@@ -99,13 +99,13 @@ class _Trip:
     def _get(self, url: SplitResult) -> Iterator[http.client.HTTPResponse]:
         host, is_secure = (url.hostname or "").encode("idna").decode(), url.scheme == "https"
         port = url.port or (443 if is_secure else 80)
-        with closing(self._connect(host, port)) as line, self._watched(line):
+        with closing(self._connect(host, port)) as sock, self._until_deadline(sock):
             connection = http.client.HTTPConnection(host, port)
             connection.default_port = 443 if is_secure else 80
-            connection.sock = line
+            connection.sock = sock
             if is_secure:
                 context = ssl.create_default_context()
-                connection.sock = context.wrap_socket(line, server_hostname=host)
+                connection.sock = context.wrap_socket(sock, server_hostname=host)
             with closing(connection):
                 target = (url.path or "/") + (url.query and f"?{url.query}")
                 connection.request("GET", quote(target, _URL_SIGNS), headers=_HEADERS)
@@ -113,37 +113,37 @@ class _Trip:
                     yield response
 
     def _connect(self, host: str, port: int) -> socket.socket:
-        """The name is looked up once, so the address that is judged is the one connected to."""
+        """Connect, resolving the host only once so that the address checked is the one used."""
         failure: Exception = VaultgraphError(f"{host} has no address")
         for family, kind, _, _, address in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM):
             public = self._web.is_public(str(address[0]), port)
-            if self._left_home and not public:
+            if self._was_public and not public:
                 failure = VaultgraphError(f"it redirects to a private address ({host})")
                 continue
             if self.is_late():
                 raise TimeoutError
-            line = socket.socket(family, kind)
+            sock = socket.socket(family, kind)
             try:
-                line.settimeout(min(self._web.patience, self._deadline - time.monotonic() + 0.1))
-                line.connect(address)
+                sock.settimeout(min(self._web.patience, self._deadline - time.monotonic() + 0.1))
+                sock.connect(address)
             except OSError as error:
-                line.close()
+                sock.close()
                 failure = error
             else:
-                self._left_home = public
-                return line
+                self._was_public = public
+                return sock
         raise failure
 
     @contextmanager
-    def _watched(self, line: socket.socket) -> Iterator[None]:
-        """Cut the line at the deadline: a server that sends a byte at a time is never silent."""
+    def _until_deadline(self, sock: socket.socket) -> Iterator[None]:
+        """Shut the socket at the deadline, as a server that trickles bytes never times out."""
 
-        def cut() -> None:
+        def shut_down() -> None:
             with suppress(OSError):
-                twin.shutdown(socket.SHUT_RDWR)
+                duplicate.shutdown(socket.SHUT_RDWR)
 
-        with line.dup() as twin:  # TLS takes the socket itself over
-            timer = threading.Timer(self._deadline - time.monotonic() + 0.05, cut)
+        with sock.dup() as duplicate:  # wrapping in TLS detaches the original socket
+            timer = threading.Timer(self._deadline - time.monotonic() + 0.05, shut_down)
             timer.daemon = True
             timer.start()
             try:
@@ -152,24 +152,23 @@ class _Trip:
                 timer.cancel()
 
     def _body(self, response: http.client.HTTPResponse) -> bytes:
-        self._check(response.length or 0)
+        self._check_size(response.length or 0)
         coding = response.getheader("Content-Encoding", "").strip().lower()
         if coding not in ("", "identity", "gzip", "x-gzip", "deflate"):
             raise VaultgraphError("the server compressed it in a way that was not asked for")
-        unpacker = (
-            zlib.decompressobj(32 + zlib.MAX_WBITS) if coding not in ("", "identity") else None
-        )
+        is_compressed = coding not in ("", "identity")
+        unpacker = zlib.decompressobj(32 + zlib.MAX_WBITS) if is_compressed else None
         parts, size = [], 0
         while chunk := response.read(_CHUNK):
             # Deflate grows data about a thousandfold at most, so one chunk fits in memory.
             parts.append(unpacker.decompress(chunk) if unpacker else chunk)
             size += max(len(parts[-1]), len(chunk))
-            self._check(size)
+            self._check_size(size)
         if response.length or self.is_late() or (unpacker and not unpacker.eof):
             raise http.client.IncompleteRead(b"")
         return b"".join(parts)
 
-    def _check(self, size: int) -> None:
+    def _check_size(self, size: int) -> None:
         if size > self._limits.file_megabytes * 1e6:
             raise OverLimit(self._limits.refusal("file_megabytes", "it is too large"))
 

@@ -1,4 +1,4 @@
-"""What to save, and under which name: for a file, or for text from a pipe."""
+"""Turns a local file or piped data into a capture: the content to save, and a name for it."""
 
 import hashlib
 import io
@@ -56,7 +56,7 @@ def from_file(path: Path, limits: Limits) -> Capture:
     if reason := secret_reason(path.name, str(path)):
         raise VaultgraphError(f"it {reason}")
     origin = Path(os.path.abspath(path))
-    if origin.is_relative_to(Path.home()):  # vaults get shared
+    if origin.is_relative_to(Path.home()):  # hide the user's name, as vaults get shared
         origin = "~" / origin.relative_to(Path.home())
     capture = readable(Capture(path, path.stem, path.suffix, origin.as_posix()))
     registry.check_size(capture.reader(), capture.size, limits)

@@ -1,4 +1,4 @@
-"""Putting a capture in a source folder: once, and over nothing that is there."""
+"""Saves a capture in a source folder without overwriting anything, and finds existing copies."""
 
 import os
 from contextlib import suppress
@@ -17,7 +17,7 @@ from vaultgraph.vault.names import Namer
 
 
 def find_copy(capture: Capture, layout: Layout) -> Path | None:
-    """A source file that has the same bytes."""
+    """Find a source file with the same bytes as the capture."""
     size = capture.size
     for folder in map(layout.folder_of, layout.settings.sources):
         with suppress(Unreadable):
@@ -28,12 +28,12 @@ def find_copy(capture: Capture, layout: Layout) -> Path | None:
 
 
 def save(capture: Capture, folder: Path, root: Path, author: str, contributor: str) -> Path:
-    """`folder` is the source folder `root`, or lies in it. Call it holding the vault's lock."""
+    """Save into `folder`, which is the source folder `root` or inside it. Hold the vault's lock."""
     folder.mkdir(parents=True, exist_ok=True)
     namer = Namer(os.listdir(folder))
     while True:
         path = folder / namer.file(mask(capture.stem).lstrip("~$"), capture.suffix)
-        # The origin goes first, so that no build can meet the file without it.
+        # Record the origin first, so that no build sees the file without it.
         origin = origins.Origin(
             path.relative_to(root).as_posix(),
             capture.sha256,

@@ -1,4 +1,4 @@
-"""Adding the folders named on the command line to those that a vault remembers."""
+"""Adds the folders named on the command line to the source folders that a vault remembers."""
 
 import os
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ def with_folders(layout: Layout, folders: Iterable[Path]) -> Layout:
         if any(folder.is_relative_to(other) for other in known.values()):
             continue
         name = one_line(clean(folder.name)) or "root"
-        # It takes the place of folders inside it, and of itself under an earlier path.
+        # The new folder replaces source folders inside it, and its own entry if it has moved.
         sources = [
             source
             for source, other in known.items()
@@ -51,7 +51,7 @@ def with_folders(layout: Layout, folders: Iterable[Path]) -> Layout:
 
 
 def own_output(layout: Layout) -> list[Path]:
-    """What a scan must never read as a source."""
+    """List the paths that vaultgraph and Obsidian write, which a scan must never read."""
     beside = [layout.root / ".trash", layout.root / ".obsidian"]
     if layout.settings.nested:
         return [layout.home, *beside]
@@ -59,13 +59,13 @@ def own_output(layout: Layout) -> list[Path]:
 
 
 def not_sources(layout: Layout, folder: Path) -> list[Path]:
-    """What to leave out below a source folder: a vault inside it is no source."""
+    """List the paths to leave out when scanning `folder`, including the vault if it is inside."""
     vault = [] if folder.is_relative_to(layout.root) else [layout.root]
     return [*own_output(layout), folder / ORIGINS, *vault]
 
 
 def _has_moved(layout: Layout, name: str, folder: Path) -> bool:
-    """Whether `folder` is the missing source folder `name`, and not merely its namesake."""
+    """Whether `folder` is the missing source folder `name`, judged by a sample of file hashes."""
     with closing(Index.for_reading(layout)) as index:
         states = (record.state for record in index.records() if record.state)
         known = {s.path: s.sha256 for state in states for s in state.sources if s.root == name}

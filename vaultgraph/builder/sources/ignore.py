@@ -1,4 +1,4 @@
-"""Ignore files and `--exclude` patterns, matched as git matches them."""
+"""Matches paths against ignore files and `--exclude` patterns, as git does."""
 
 import re
 import unicodedata
@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-# Weakest first. A kind outranks depth, so that one `.vaultgraphignore` at the top can overrule
+# Lowest priority first. Priority outranks depth, so that a top `.vaultgraphignore` can overrule
 # the `.gitignore` of a cloned repository further down.
 IGNORE_FILES = (".gitignore", ".graphifyignore", ".vaultgraphignore")
 EXCLUDE_RANK = len(IGNORE_FILES)
 
 # pathspec's patterns also match everything below a match, whereas git judges each entry alone
-# (`!docs` does not bring back `docs/a.log`). Patterns and paths both end in this to pin them.
+# (`!docs` does not bring back `docs/a.log`). This suffix on patterns and paths anchors the match.
 _END = "/\0"
 _GROUP_NAME = re.compile(r"\(\?P<\w+>")
 _TRAILING_SPACE = re.compile(r"(?<![\\ ]) +$|(?<=\\ ) +$")
@@ -28,9 +28,9 @@ class Rule:
     by_name: bool
     folders_only: bool
     keeps: bool
-    # It also overrules what is left out by default. Never so for git's own `!` lines, nor for a
+    # It also overrides the default exclusions. Never true of a `!` line in .gitignore, nor of a
     # catch-all such as `!*/`, which would bring back every `node_modules`.
-    insists: bool
+    forces: bool
 
 
 class RuleSet:
@@ -41,9 +41,9 @@ class RuleSet:
         self._base_length = len(_composed(base))
         with warnings.catch_warnings(action="ignore", category=FutureWarning):  # as for `[[a]`
             rules = [rule for line in lines if (rule := _parse(line, origin, rank))]
-            # Most paths match nothing, which one joint pattern tells far sooner than hundreds.
-            self._any_name = _either(rule for rule in rules if rule.by_name)
-            self._any_path = _either(rule for rule in rules if not rule.by_name)
+            # Most paths match no rule, and one combined pattern finds that out much faster.
+            self._any_name = _combined(rule for rule in rules if rule.by_name)
+            self._any_path = _combined(rule for rule in rules if not rule.by_name)
         self._last_first = rules[::-1]
 
     def match(self, path: str, is_folder: bool) -> Rule | None:
@@ -59,7 +59,7 @@ class RuleSet:
 
 
 def stacked(outer: tuple[RuleSet, ...], inner: RuleSet) -> tuple[RuleSet, ...]:
-    """The sets in force once `inner` joins them, strongest first."""
+    """Add `inner` to the rule sets in force, keeping the highest priority first."""
     return tuple(sorted((inner, *outer), key=lambda rules: -rules.rank))
 
 
@@ -72,11 +72,11 @@ def deciding_rule(sets: tuple[RuleSet, ...], path: str, is_folder: bool) -> Rule
 
 
 def _composed(text: str) -> str:
-    # macOS hands out decomposed names, and people type composed ones.
+    # macOS returns decomposed (NFD) names, while people type composed ones.
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
-def _either(rules: Iterable[Rule]) -> re.Pattern[str]:
+def _combined(rules: Iterable[Rule]) -> re.Pattern[str]:
     return re.compile("|".join(rule.regex.pattern for rule in rules) or "(?!)", re.DOTALL)
 
 
@@ -96,5 +96,5 @@ def _parse(line: str, origin: str, rank: int) -> Rule | None:
         regex = re.compile(_GROUP_NAME.sub("(?:", source), re.DOTALL)
     except (ValueError, re.error):  # git passes over a malformed line too
         return None
-    insists = keeps and rank > 0 and bool(body.rpartition("/")[2].strip("*?."))
-    return Rule(line, origin, regex, by_name, line.endswith("/"), keeps, insists)
+    forces = keeps and rank > 0 and bool(body.rpartition("/")[2].strip("*?."))
+    return Rule(line, origin, regex, by_name, line.endswith("/"), keeps, forces)

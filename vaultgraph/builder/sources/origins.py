@@ -1,4 +1,4 @@
-"""Where added files came from. A list in the source folder says, so their bytes need not."""
+"""Records where added files came from, in a list in the source folder, and not in the files."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,9 +20,9 @@ ORIGINS = ".vaultgraph-origins.jsonl"
 
 
 class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One line of the list."""
+    """One line of the origins file."""
 
-    path: str  # below the list's folder
+    path: str  # relative to the folder of the origins file
     sha256: str
     origin: str
     captured: str
@@ -32,8 +32,8 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def record(folder: Path, origin: Origin) -> None:
     with open(folder / ORIGINS, "ab") as file:
-        is_open = file.tell() and not (folder / ORIGINS).read_bytes().endswith(b"\n")
-        file.write(b"\n" * bool(is_open) + msgspec.json.encode(origin) + b"\n")
+        lacks_newline = file.tell() and not (folder / ORIGINS).read_bytes().endswith(b"\n")
+        file.write(b"\n" * bool(lacks_newline) + msgspec.json.encode(origin) + b"\n")
 
 
 def origin_stamps(layout: Layout) -> list[str | None]:
@@ -42,50 +42,46 @@ def origin_stamps(layout: Layout) -> list[str | None]:
 
 
 def with_origins(sources: list[Source], layout: Layout) -> list[Source]:
-    """A file is known by its bytes if it was moved, and by its path if it was marked up."""
+    """Add each source's origin, matched by hash if the file moved and by path if it was edited."""
     by_hash: dict[str, Origin] = {}
     by_path: dict[tuple[str, str], Origin] = {}
     roots = {source.name: layout.folder_of(source) for source in layout.settings.sources}
     for root, folder in _folders(sources):
-        for origin in _listed(roots[root] / folder / ORIGINS) if root in roots else ():
+        for origin in _read_origins(roots[root] / folder / ORIGINS) if root in roots else ():
             by_hash[origin.sha256] = by_path[root, folder + origin.path] = origin
     if not by_hash:
         return sources
-    # If its bytes have moved elsewhere, what now has its path is another file.
+    # If an origin's hash is found elsewhere, the file now at its path is a different one.
     present = {source.sha256 for source in sources}
     by_path = {path: origin for path, origin in by_path.items() if origin.sha256 not in present}
 
-    def told(source: Source) -> Source:
+    def with_origin(source: Source) -> Source:
         origin = by_hash.get(source.sha256) or by_path.get((source.file.root, source.file.path))
         if origin is None:
             return source
-        items = tuple(_told(item, origin) for item in source.facts.items)
+        items = tuple(_item_with_origin(item, origin) for item in source.facts.items)
         return replace(source, facts=replace(source.facts, items=items))
 
-    return list(map(told, sources))
+    return list(map(with_origin, sources))
 
 
 def _folders(sources: list[Source]) -> list[tuple[str, str]]:
-    """All that hold a source, since what was once a source folder may now lie inside one."""
+    """List every folder above a source, since a former source folder may now be a subfolder."""
     parents = {(s.file.root, s.file.path[: s.file.path.rfind("/") + 1]) for s in sources}
-    return sorted(
-        {
-            (root, path[:end])
-            for root, path in parents
-            for end in range(len(path) + 1)
-            if end == 0 or path[end - 1] == "/"
-        }
-    )
+    folders = {(root, "") for root, _ in parents}
+    for root, path in parents:
+        folders.update((root, path[: at + 1]) for at, char in enumerate(path) if char == "/")
+    return sorted(folders)
 
 
-def _listed(file: Path) -> Iterator[Origin]:
+def _read_origins(file: Path) -> Iterator[Origin]:
     with suppress(OSError):
         for line in file.read_bytes().splitlines() if file.is_file() else ():
             with suppress(ValueError, msgspec.DecodeError):
                 yield msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=Origin)
 
 
-def _told(item: Item, origin: Origin) -> Item:
+def _item_with_origin(item: Item, origin: Origin) -> Item:
     if item.symbol and item.kind in CODE_KINDS:
         return item
     where, day, author, contributor = (

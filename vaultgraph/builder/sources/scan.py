@@ -1,22 +1,16 @@
-"""Walk a source folder: which files are in scope, and why the others are not."""
+"""Walks a source folder, listing the files in scope and the reason for skipping each other one."""
 
 import errno
 import os
 import stat
 from collections import deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
-from vaultgraph.builder.sources import scope
-from vaultgraph.builder.sources.ignore import (
-    EXCLUDE_RANK,
-    IGNORE_FILES,
-    RuleSet,
-    deciding_rule,
-    stacked,
-)
+from vaultgraph.builder.sources import ignore, scope
+from vaultgraph.builder.sources.ignore import RuleSet
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.decoding import decode
 
@@ -38,8 +32,8 @@ class FileStat:
 class Skip:
     path: str  # a folder's ends in "/"
     reason: str
-    # True: out of scope on purpose, so its notes go. False: it, or whatever lies below it, could
-    # not be looked at this time, so its notes stay.
+    # True if it is excluded on purpose, so its notes are removed. False if it, or what is below
+    # it, could not be read this time, so its notes stay.
     ignored: bool
 
 
@@ -50,15 +44,15 @@ class Scan:
 
 
 def scan(folder: Path, *, exclude: Sequence[str] = (), leave_out: Collection[Path] = ()) -> Scan:
-    """Everything below `folder`, by relative path. What is in `leave_out` is not even listed.
+    """List the files below `folder` by relative path. Paths in `leave_out` are not even reported.
 
     Raises `Unreadable` if `folder` itself cannot be read: an unplugged disk is not an empty one.
     """
     root = os.path.realpath(folder)
-    rules = (RuleSet(exclude, "--exclude", EXCLUDE_RANK),) if exclude else ()
+    rules = (RuleSet(exclude, "--exclude", ignore.EXCLUDE_RANK),) if exclude else ()
     walk = _Walk(root, {os.path.realpath(path) for path in leave_out})
     try:
-        walk.run(_Visit(root, "", rules, insisted=True))
+        walk.run(_Visit(root, "", rules, forced=True))
     except Unreadable as error:
         raise Unreadable(f"{folder}: {error}") from error
     by_path = attrgetter("path")
@@ -70,7 +64,7 @@ class _Visit:
     location: str  # absolute, with no link in it
     path: str
     rules: tuple[RuleSet, ...]
-    insisted: bool = False  # the user asked for this very folder
+    forced: bool = False  # the user included this folder explicitly, so defaults do not apply
     page_parts: bool = False
 
 
@@ -90,12 +84,12 @@ class _Walk:
             try:
                 self._visit(visit)
             except Unreadable as error:
-                self._miss(visit.path, str(error))
+                self._unreadable(visit.path, str(error))
 
     def _ignore(self, path: str, reason: str) -> None:
         self.skipped.append(Skip(path, reason, ignored=True))
 
-    def _miss(self, path: str, reason: str) -> None:
+    def _unreadable(self, path: str, reason: str) -> None:
         self.skipped.append(Skip(path, reason, ignored=False))
 
     def _visit(self, visit: _Visit) -> None:
@@ -108,74 +102,60 @@ class _Walk:
                 entries = {e.name: e for e in listing if e.path not in self._leave_out}
         except OSError as error:
             raise Unreadable(_cause(error)) from error
-        if not visit.insisted and (reason := scope.marker_reason(entries.keys())):
+        if not visit.forced and (reason := scope.marker_reason(entries.keys())):
             self._ignore(visit.path, reason)
             return
-        rules = _rules_in(visit, entries)
+        visit = replace(visit, rules=_rules_in(visit, entries))
         folder = scope.Folder(visit.location, entries.keys(), page_parts=visit.page_parts)
         for name in sorted(entries):
-            stood_for = _icloud_name(name)
-            if stood_for not in entries:
-                self._judge(entries[name], stood_for or name, visit.path, folder, rules)
+            real_name = _icloud_name(name)
+            if real_name not in entries:
+                self._add(entries[name], real_name or name, visit, folder)
 
-    def _judge(
-        self,
-        entry: os.DirEntry[str],
-        name: str,
-        parent: str,
-        folder: scope.Folder,
-        rules: tuple[RuleSet, ...],
-    ) -> None:
+    def _add(self, entry: os.DirEntry[str], name: str, visit: _Visit, folder: scope.Folder) -> None:
         is_folder = _is_folder(entry)
-        path = parent + name
+        path = visit.path + name
         shown = path + "/" if is_folder else path
         if not name.isascii() and (printable := _printable(shown)) != shown:
-            self._miss(printable, "its name is not valid UTF-8: rename it")
+            self._unreadable(printable, "its name is not valid UTF-8: rename it")
             return
-        rule = deciding_rule(rules, path, is_folder) if rules else None
-        insisted = bool(rule and rule.insists)
+        rule = ignore.deciding_rule(visit.rules, path, is_folder) if visit.rules else None
+        forced = bool(rule and rule.forces)
         reason = None if is_folder else scope.secret_reason(name, entry.path)
         if not reason and rule and not rule.keeps:
             reason = f'matches "{rule.line}" in {rule.origin}'
-        if not reason and not insisted:
+        if not reason and not forced:
             reason = folder.folder_reason(name) if is_folder else folder.file_reason(name)
         if reason:
             self._ignore(shown, reason)
         elif name != entry.name:
-            self._miss(path, _PLACEHOLDER)
+            self._unreadable(path, _PLACEHOLDER)
         else:
             try:
                 if is_folder:
-                    parts = not insisted and folder.holds_page_parts(name)
-                    self._add_folder(entry, shown, rules, insisted, parts)
+                    parts = not forced and folder.holds_page_parts(name)
+                    self._add_folder(entry, _Visit(entry.path, shown, visit.rules, forced, parts))
                 else:
                     self._add_file(entry, path)
             except OSError as error:
                 dangling = error.errno == errno.ENOENT and os.path.islink(entry.path)
-                self._miss(shown, "link to something missing" if dangling else _cause(error))
+                self._unreadable(shown, "link to something missing" if dangling else _cause(error))
 
-    def _add_folder(
-        self,
-        entry: os.DirEntry[str],
-        path: str,
-        rules: tuple[RuleSet, ...],
-        insisted: bool,
-        page_parts: bool,
-    ) -> None:
+    def _add_folder(self, entry: os.DirEntry[str], visit: _Visit) -> None:
         tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
         if not entry.is_symlink() and tag != _WINDOWS_JUNCTION:
-            self._pending.append(_Visit(entry.path, path, rules, insisted, page_parts))
+            self._pending.append(visit)
             return
         target = os.path.realpath(entry.path)
         if self._is_left_out(target):
             return
         if _within(entry.path, target) or _within(self._root, target):
-            self._ignore(path, "link loop: it leads to a folder that holds it")
-        elif _within(target, self._root) and not insisted:
+            self._ignore(visit.path, "link loop: it leads to a folder that holds it")
+        elif _within(target, self._root) and not visit.forced:
             inside = Path(target).relative_to(self._root).as_posix()
-            self._ignore(path, f"link to {_printable(inside)}/")
-        else:  # links wait, so that a folder reached in two ways goes by its own path
-            self._pending.appendleft(_Visit(target, path, rules, insisted, page_parts))
+            self._ignore(visit.path, f"link to {_printable(inside)}/")
+        else:  # visit links last, so that a folder reached in two ways keeps its real path
+            self._pending.appendleft(replace(visit, location=target))
 
     def _add_file(self, entry: os.DirEntry[str], path: str) -> None:
         status = entry.stat()
@@ -187,15 +167,14 @@ class _Walk:
                 self._ignore(path, f"link to a file that {reason}")
                 return
         if not stat.S_ISREG(status.st_mode):
-            self._miss(path, "a pipe, socket or device, not a file")
+            self._unreadable(path, "a pipe, socket or device, not a file")
         elif _is_placeholder(status):
-            self._miss(path, _PLACEHOLDER)
+            self._unreadable(path, _PLACEHOLDER)
         elif status.st_mode & 0o444 != 0o444 and not os.access(entry.path, os.R_OK):
-            self._miss(path, "cannot be read: permission denied")
+            self._unreadable(path, "cannot be read: permission denied")
         else:
-            self.files.append(
-                FileStat(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-            )
+            found = FileStat(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+            self.files.append(found)
 
     def _is_left_out(self, location: str) -> bool:
         return any(_within(location, output) for output in self._leave_out)
@@ -203,24 +182,24 @@ class _Walk:
 
 def _rules_in(visit: _Visit, entries: dict[str, os.DirEntry[str]]) -> tuple[RuleSet, ...]:
     rules = visit.rules
-    for rank, name in enumerate(IGNORE_FILES):
+    for rank, name in enumerate(ignore.IGNORE_FILES):
         if name not in entries or not os.path.isfile(entries[name]):
             continue
-        # Going on without its rules would take in what the user meant to keep out.
+        # Fail, since scanning without its rules would read files that the user meant to exclude.
         try:
             lines = decode(Path(entries[name]).read_bytes()).split("\n")
         except OSError as error:
             raise Unreadable(f"its {name} {_cause(error)}") from error
         except Unreadable as error:
             raise Unreadable(f"its {name} cannot be read: {error}") from error
-        rules = stacked(rules, RuleSet(lines, visit.path + name, rank, visit.path))
+        rules = ignore.stacked(rules, RuleSet(lines, visit.path + name, rank, visit.path))
     return rules
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()
-    except OSError:  # looking at it as a file names the cause
+    except OSError:  # treat it as a file, whose `stat` then reports the cause
         return False
 
 

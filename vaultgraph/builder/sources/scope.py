@@ -1,7 +1,7 @@
-"""What is left out by default, and why.
+"""Decides which files and folders are left out by default, and gives the reason.
 
-A name that people also give their own folders (`build`, `vendor`, `env`) is never enough: it
-takes evidence beside the folder or inside it.
+A name that people also give their own folders (`build`, `vendor`, `env`) is not enough to exclude
+one. There must also be evidence beside the folder or inside it.
 """
 
 import os
@@ -52,7 +52,7 @@ _FOLDER_MARKERS = {
     "CACHEDIR.TAG": "cache folder",
 }
 
-# Files that show a build tool at work, in lower case. A leading `*` stands for any stem.
+# Files that indicate a build tool, in lower case. A leading `*` stands for any stem.
 _PYTHON = "pyproject.toml setup.py setup.cfg"
 _JVM = "pom.xml build.gradle build.gradle.kts build.sbt build.xml project.clj"
 _NATIVE = "cmakelists.txt meson.build makefile configure.ac *.xcodeproj"
@@ -148,7 +148,7 @@ def marker_reason(names: Set[str]) -> str | None:
 
 
 class Folder:
-    """Judges the entries of one folder by their names and their neighbours."""
+    """Gives the reason, if any, to leave out an entry of one folder, from its name and siblings."""
 
     def __init__(self, location: str, names: Set[str], *, page_parts: bool = False) -> None:
         self._location = location
@@ -191,7 +191,7 @@ class Folder:
             return _ARCHIVE_PRIVATE
         if lower in _BESIDE:
             reason, tools = _BESIDE[lower]
-            tool = next((self._clues[clue] for clue in tools.split() if clue in self._clues), None)
+            tool = next((self._siblings[it] for it in tools.split() if it in self._siblings), None)
             is_package = os.path.exists(os.path.join(self._location, name, "__init__.py"))
             if tool and not (reason == _OUTPUT and is_package):
                 return f"{reason} (beside {tool})"
@@ -202,18 +202,18 @@ class Folder:
         if self._page_parts:
             return True
         match = _PAGE_FOLDER.fullmatch(name.lower())
-        return bool(match and any(match[1] + end in self._clues for end in (".html", ".htm")))
+        return bool(match and any(match[1] + end in self._siblings for end in (".html", ".htm")))
 
     @cached_property
-    def _clues(self) -> dict[str, str]:
-        """Each way to ask for a neighbour, and how a reason names it."""
+    def _siblings(self) -> dict[str, str]:
+        """Map each entry's lower-case name and `*.suffix` to the form to show in a reason."""
         names = sorted(self._names)
         kinds = {"*" + _suffix(name.lower()) for name in names}
         return {kind: kind for kind in kinds} | {name.lower(): name for name in names}
 
     @cached_property
     def _is_archive(self) -> bool:
-        return "data" in self._names and "your archive.html" in self._clues
+        return "data" in self._names and "your archive.html" in self._siblings
 
     @cached_property
     def _is_archive_data(self) -> bool:
