@@ -1,4 +1,4 @@
-"""Failures that a user can act on. Each message names the thing and the cause."""
+"""Defines the errors that a user can act on. Each message says what failed and why."""
 
 
 class VaultgraphError(Exception):
@@ -22,7 +22,7 @@ class Unreadable(VaultgraphError):
 
 
 class Unsupported(VaultgraphError):
-    """A source file is sound but holds nothing we read. It is skipped, for the reason given."""
+    """A source file is valid but holds nothing we read. It is skipped, for the reason given."""
 
 
 class OverLimit(Unreadable):

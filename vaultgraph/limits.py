@@ -1,4 +1,4 @@
-"""How much of one file we read. The defaults lie above what people really bring."""
+"""Limits how much of one file is read. The defaults are well above the size of ordinary files."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ class Limits:
     """The `[limits]` table of `vaultgraph.toml`."""
 
     file_megabytes: int = 500
-    # In its place for recordings and zip containers, which are never in memory as a whole.
+    # Replaces `file_megabytes` for recordings and zip containers, which are never loaded whole.
     media_megabytes: int = 20_000
     pages: int = 5000
     megapixels: int = 120
@@ -23,7 +23,7 @@ class Limits:
     slow_seconds: int = 4 * 3600
 
     def check(self, setting: str, amount: float, finding: str) -> None:
-        """Refuse `amount` if it is past the limit. `finding` reads as "it has 9,000 pages"."""
+        """Raise `OverLimit` if `amount` is too high. `finding` is like "it has 9,000 pages"."""
         if amount > getattr(self, setting):
             raise OverLimit(self.refusal(setting, finding))
 

@@ -1,4 +1,4 @@
-"""The graph as readers see it: nodes, links and the relation table."""
+"""Defines the graph's public types: nodes, links and the table of relations."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,7 +11,7 @@ Kind = Literal[
 Origin = Literal["rule", "model", "user"]
 
 CODE_KINDS = frozenset({"file", "class", "function"})
-# Nodes that several sources share. People may delete or merge their notes for good.
+# Nodes that several sources share. If a user deletes or merges such a note, it stays so.
 SHARED_KINDS = frozenset({"concept", "person", "reference"})
 
 
@@ -33,7 +33,7 @@ _DOUBT = {provenance: rank for rank, provenance in enumerate(Provenance)}
 @dataclass(frozen=True, slots=True)
 class RelationType:
     name: str
-    # The source rests on the target, so `affected` walks the link backwards.
+    # The source depends on the target, so `affected` follows the link backwards.
     depends: bool = False
 
 
@@ -96,7 +96,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """A directed link between two node ids, with its receipt."""
+    """A directed link between two node ids, with its provenance and evidence."""
 
     source: str
     target: str

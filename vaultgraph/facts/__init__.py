@@ -1,4 +1,4 @@
-"""What an extractor finds in one file.
+"""Defines the facts that an extractor finds in one file.
 
 Facts are cached by the file's SHA-256, so they never depend on its name or folder. All text in
 them is unescaped: making it safe for a note is the vault's job.
@@ -46,7 +46,7 @@ class Author:
 
 
 class Ref(Compact, frozen=True):
-    """A pointer out of an item that the linker may resolve.
+    """A reference from an item to something else, which the linker may resolve.
 
     `cites` has the whole reference entry as its quote. `replies_to` and `quotes` have an
     identifier as their target. `links_to` has a link's target as written, for links that stand
@@ -61,7 +61,7 @@ class Ref(Compact, frozen=True):
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One node to be."""
+    """The content of one future node."""
 
     kind: Kind
     # Tells the items of one file apart: a tweet's id, a qualified name. Empty for the file itself.
@@ -76,12 +76,11 @@ class Item:
     properties: dict[str, Value] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    # What a reader wants first: the abstract, the signature. It is shown, but only `text` is
-    # searched and quoted.
+    # The abstract or signature, shown first. Only `text` is searched and quoted.
     summary: tuple[Block, ...] = ()
     text: tuple[Block, ...] = ()
     refs: tuple[Ref, ...] = ()
-    # Of papers and documents. Extractors leave it out: `text.digest` adds it.
+    # For papers, documents and recordings. `text.digest` adds it, not the extractors.
     digest: Digest | None = None
 
 
@@ -102,7 +101,7 @@ class Facts:
     items: tuple[Item, ...] = ()
     # What was read only in part, as "page 2 gave no text". The run and the note both show it.
     warnings: tuple[str, ...] = ()
-    # Made without OCR, and OCR would add to it: the file is read again in the last pass.
+    # OCR has not run and would add text, so the file is read again in the last pass.
     wants_ocr: bool = False
     # The suffix that fits the bytes (".pdf", ".jpg"), if the note embeds or links a copy of them.
     attachment: str = ""

@@ -1,4 +1,4 @@
-"""What a code file says about names, for the linker to resolve across files.
+"""Defines the names that a code file declares and uses, for the linker to resolve across files.
 
 Every expression and every type is reduced to a *chain*: a head, then steps. `client().get` is
 `("client", CALL, "get")`, and the annotation `list[Page]` is `("Page", INSTANCE, MANY)`. Local
@@ -72,7 +72,7 @@ class Binding(NamedTuple):
 
 
 class Use(NamedTuple):
-    """A link to be, from the item of the definition `holder` to what `targets` stand for."""
+    """A future link, from the item of the definition `holder` to what `targets` resolve to."""
 
     relation: Relation
     holder: int
@@ -82,7 +82,7 @@ class Use(NamedTuple):
 
 
 class Rules(NamedTuple):
-    """How a language finds names."""
+    """A language's rules for resolving names."""
 
     layout: Layout
     # Where its packages come from. Languages with the same one can call each other.
@@ -105,7 +105,7 @@ class Rules(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
-    """What a project's settings file says about where imports lead."""
+    """The settings in a project's manifest that affect how imports resolve."""
 
     name: str = ""
     # Files that importing the project may give, relative to the manifest.

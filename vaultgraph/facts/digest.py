@@ -1,4 +1,4 @@
-"""What the linker needs of one paper or document, worked out once and cached with its facts."""
+"""Defines an item's digest: the terms and citations that are cached with it for the linker."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,14 +7,14 @@ import msgspec
 
 
 class Compact(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """For records that every update loads by the hundred thousand, which dataclasses make slow.
+    """A base for records that an update loads in bulk, where dataclasses would be too slow.
 
     Copy one with `msgspec.structs.replace`.
     """
 
 
 class Term(Compact, frozen=True):
-    """A term that one item makes much of, with the sentence that best shows it."""
+    """A term that is prominent in one item, with the sentence that best shows its use."""
 
     key: str  # the same for all its spellings
     label: str
@@ -29,7 +29,7 @@ class Term(Compact, frozen=True):
 
 
 class CitedWork(Compact, frozen=True):
-    """A work that an item cites, as far as its entry could be read."""
+    """A work that an item cites, with the fields that could be parsed from its entry."""
 
     title: str = ""
     authors: tuple[str, ...] = ()
@@ -56,9 +56,9 @@ class ReferenceEntry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Digest:
-    """What the linker needs of an item's text, worked out once and cached with it."""
+    """The terms and citations in an item's text, computed once for the linker."""
 
-    terms: tuple[Term, ...] = ()  # the weightiest first
+    terms: tuple[Term, ...] = ()  # highest weight first
     cited: tuple[CitedWork, ...] = ()
     # One for each of the item's references. None if they are still to be read.
     entries: tuple[ReferenceEntry, ...] | None = None

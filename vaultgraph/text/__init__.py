@@ -1,1 +1,1 @@
-"""Pure helpers for text, shared by every layer above the model."""
+"""Provides pure text helpers for every layer above the model."""

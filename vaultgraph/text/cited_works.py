@@ -1,4 +1,4 @@
-"""The works that one item cites, each reduced to what tells it from others."""
+"""Extracts the works that an item cites, with the fields that identify each one."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from vaultgraph.text.surnames import surname
 _SCHEMES = ("arxiv:", "doi:")
 _MAY_IDENTIFY = re.compile(r"(?i:arxiv)|abs/|10\.\d{4}|/\d{7}")
 _MOST_AUTHORS = 12
-# What stands where a title would, when an entry has none or was misread.
+# Text that the parser takes for a title when an entry has none or was misread.
 _NO_TITLE = re.compile(
     r"(?:In:? [A-Z]|Proceedings\b|Proc\.|Journal of|Advances in|Technical [Rr]eport|Ph\.?D|URL\b"
     r"|Available|Accessed|Retrieved|[Pp]ersonal comm|[Pp]rivate comm|Unpublished|[Ii]n prep"
@@ -36,11 +36,12 @@ _LOCATOR = re.compile(
 def cited_by(item: Item) -> tuple[CitedWork, ...]:
     entries = references_of(item)
     if entries or item.kind == "paper":
-        return tuple(filter(None, map(_entry, entries)))
-    return tuple({cited.identifiers: cited for cited in reversed(list(_linked(item)))}.values())
+        return tuple(filter(None, map(_from_reference, entries)))
+    last_first = reversed(list(_from_identifiers(item)))
+    return tuple({cited.identifiers: cited for cited in last_first}.values())
 
 
-def _entry(ref: Ref) -> CitedWork | None:
+def _from_reference(ref: Ref) -> CitedWork | None:
     parsed, line = parse_reference(ref.quote), ref.quote.replace("\n", " ")
     title = _EDITION.sub("", parsed.title)
     folded = fold(title)
@@ -66,14 +67,14 @@ def _entry(ref: Ref) -> CitedWork | None:
 
 
 def _is_whole(identifier: str) -> bool:
-    """A DOI that the end of a line has cut would lead nowhere."""
+    """Whether it is an arXiv id or DOI that was not cut short by a line break."""
     last = identifier.rpartition("/")[2]
     cut = identifier.endswith(("-", ")", "/")) or not any(map(str.isdigit, last))
     return identifier.startswith(_SCHEMES) and not cut
 
 
-def _linked(item: Item) -> Iterator[CitedWork]:
-    """A page or a note has no reference list: it cites by arXiv address or DOI."""
+def _from_identifiers(item: Item) -> Iterator[CitedWork]:
+    """Yield the works cited by arXiv id or DOI, for a page or note with no reference list."""
     for block in item.text:
         if block.kind == "code" or not _MAY_IDENTIFY.search(block.text):
             continue

@@ -1,6 +1,6 @@
-"""The part of linking that needs one item alone, so that it is done once and cached.
+"""Computes an item's digest: the part of linking that needs only that item and can be cached.
 
-A change to it therefore needs new versions in `extract.registry.FORMATS`.
+Because it is cached, a change here needs new versions in `extract.registry.FORMATS`.
 """
 
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Identifiers of works and tweets, in the one spelling by which they are compared."""
+"""Finds the identifiers of works and tweets in text, and normalizes them for comparison."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _TWEET = re.compile(
     re.IGNORECASE,
 )
 _URL = re.compile(r"https?://[^\s\"<>\[\]{}|，。；]+", re.IGNORECASE)
-_IN_EVERY_ONE = re.compile(r"/|%2[fF]|\.\d{4}")
+_MAY_IDENTIFY = re.compile(r"/|%2[fF]|\.\d{4}")
 _TRACKING = re.compile(r"utm_\w+=|fbclid=|gclid=|ref(?:_src)?=")
 
 
@@ -30,7 +30,7 @@ class IdentifierMatch(NamedTuple):
 
 def find_identifiers(text: str) -> Iterator[IdentifierMatch]:
     """Every arXiv id, DOI, tweet address and URL in `text`. One address may give two."""
-    if not _IN_EVERY_ONE.search(text):
+    if not _MAY_IDENTIFY.search(text):
         return
     for match in _ARXIV.finditer(text):
         number = re.sub(r"\.[a-z]{2}/", "/", match[1].lower())
@@ -48,7 +48,7 @@ def find_identifiers(text: str) -> Iterator[IdentifierMatch]:
 
 
 def url_identifier(url: str) -> str:
-    """A URL without what does not change the page: scheme, `www.`, fragment and tracking."""
+    """Normalize a URL by dropping its scheme, `www.`, fragment and tracking parameters."""
     address, _, query = url.partition("#")[0].partition("?")
     host, slash, path = address.split("://", 1)[-1].partition("/")
     kept = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))

@@ -1,4 +1,4 @@
-"""The inline syntax of Obsidian's Markdown, read the same way by the linker and the vault."""
+"""Parses the inline syntax of Obsidian's Markdown, for both the linker and the vault."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ class InlineLink(NamedTuple):
 
 
 def as_link(match: re.Match[str]) -> InlineLink | None:
-    """The link that a match of `INLINE` is, if it is one."""
+    """Convert a match of `INLINE` to a link, or return None if it matched something else."""
     embed = match[0].startswith("!")
     if match["wiki"]:
         return InlineLink(match["page"].strip(), match["alias"] or "", True, embed, *match.span())

@@ -1,4 +1,4 @@
-"""Normal forms of text: one to store, one to compare."""
+"""Normalizes text: `clean` gives the form that is stored, and `fold` the form that is compared."""
 
 import re
 import unicodedata
@@ -34,7 +34,7 @@ def clean(text: str) -> str:
 
 def one_line(text: str) -> str:
     text = text.strip()
-    # No white space but the space itself is printable.
+    # Fast path: every whitespace character except the space is unprintable.
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 

@@ -1,4 +1,4 @@
-"""An item's reference list, in the form in which it is compared with the papers in the folder."""
+"""Prepares an item's reference list for matching against the papers in the source folders."""
 
 import re
 from itertools import chain
@@ -18,7 +18,7 @@ def references_of(item: Item) -> list[Ref]:
 
 
 def entries_of(item: Item) -> tuple[ReferenceEntry, ...]:
-    """One for each of `references_of(item)`."""
+    """Return an entry for each of `references_of(item)`, from the digest if it has them."""
     if item.digest and item.digest.entries is not None:
         return item.digest.entries
     return tuple(_entry(ref.quote) for ref in references_of(item))

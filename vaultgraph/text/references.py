@@ -1,4 +1,4 @@
-"""Reading one entry of a reference list, in whatever style it is written."""
+"""Parses one entry of a reference list, in any citation style."""
 
 import re
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ _FORWARD = re.compile(
     rf"(?P<given>(?:(?:{_INITIALS} ?|{_CAPITAL}(?:-{_CAPITAL})? |{_WORD} )){{1,4}})"
     rf"(?P<family>{_PARTICLE}{{0,2}}{_WORD}){_JUNIOR}{_CLOSED}"
 )
-# The ways to write a name, from the most to the least telling.
+# The ways to write a name, from the most to the least distinctive.
 _STYLES = (
     re.compile(  # Watson, J. D.
         rf"(?P<family>{_FAMILY}), ?(?P<given>{_INITIALS}|[A-Z]{{1,3}}(?={_NEXT})){_JUNIOR}"
@@ -102,7 +102,7 @@ _LOCATOR = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """What could be made out of an entry. Any part may be missing."""
+    """The fields parsed from an entry. Any of them may be missing."""
 
     title: str = ""
     authors: tuple[str, ...] = ()  # given names or initials first
@@ -115,7 +115,7 @@ def parse_reference(entry: str) -> Reference:
     label = _LABEL.match(text)
     text = text[label.end() if label else 0 :]
     authors, end = max((_names(text, style) for style in _STYLES), key=_coverage)
-    # One odd name in a list must not cost the title.
+    # Skip any names that no style matched, so that the title is still found.
     rest = _MORE_NAMES.match(text, end)
     if rest and (authors or "," in rest[0]):
         end = rest.end()
@@ -171,7 +171,7 @@ def entry_quote(entry: str, start: int = 0, end: int = 0) -> str:
 
 
 def _may_be_name(title: str, closed: bool) -> bool:
-    """Whether what follows a list of names is more likely one that could not be read."""
+    """Whether the supposed title is more likely an author's name that was not parsed."""
     words = title.split()
     if re.fullmatch(r"\w{5,} \w{5,}", title) and (closed or words[1].islower()):
         return False
@@ -179,7 +179,7 @@ def _may_be_name(title: str, closed: bool) -> bool:
 
 
 def _coverage(found: tuple[list[str], int]) -> tuple[int, bool]:
-    """The most names win. Between "Donald E." and "Donald E. Knuth", the second does."""
+    """Rank a parse by its number of names, preferring "Donald E. Knuth" to "Donald E."."""
     names, _ = found
     return len(names), bool(names and re.fullmatch(r"\w\w+ (?:\w\. ?)+ \S+", names[0]))
 

@@ -1,4 +1,4 @@
-"""Sentence boundaries, and the quote around a match."""
+"""Splits text into sentences, and cuts the quote around a match."""
 
 import re
 
@@ -54,7 +54,7 @@ def quote_around(text: str, start: int, end: int) -> str:
     if right - end > after:
         space = text.rfind(" ", end, end + after)
         right = space if space > 0 else end + after
-    for link in links_in(text):  # half a link would read as debris
+    for link in links_in(text):  # never cut inside a link, which would leave broken markup
         if link.start < left < link.end:
             left = link.start if start < link.end else link.end
         if link.start < right < link.end:

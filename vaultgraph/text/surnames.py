@@ -1,4 +1,4 @@
-"""The part of a person's name that every style of citation keeps."""
+"""Extracts a surname, the one part of a name that every citation style keeps."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The one way in which budgets and estimates count tokens."""
+"""Estimates token counts, in the same way for every budget and cost estimate."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""What the readers and the linker both know about tweets: ids, addresses and titles."""
+"""Handles tweet ids, URLs and titles, for both the extractors and the linker."""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ _FIRST_WORDS = 50
 
 
 def posted_at(tweet_id: str) -> datetime | None:
-    """The moment that an id holds in its upper bits."""
+    """Return the time encoded in a tweet id's upper bits, or None if it has none."""
     if tweet_id.isdecimal() and len(tweet_id) < 20 and int(tweet_id) in _SNOWFLAKES:
         return _EPOCH + timedelta(milliseconds=int(tweet_id) >> 22)
     return None

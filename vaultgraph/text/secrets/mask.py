@@ -1,4 +1,4 @@
-"""Mask credentials in any text: code, settings, prose or OCR."""
+"""Masks credentials in any text: code, settings, prose or OCR output."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,9 +16,9 @@ from vaultgraph.text.secrets.values import (
 
 __all__ = ["MASK", "mask", "masked_at", "secret_spans"]
 
-# How much a name promises. A password can be any word, a key has some length, and a "token" is
-# more often a parser's or a language model's than a credential. Names such as `first_pass` and
-# `cache_key` promise so little that only the value can tell.
+# The kind of name decides how strictly its value is tested. A password can be any word, a key has
+# some length, and a "token" is more often a parser's or a language model's than a credential.
+# For names as weak as `first_pass` and `cache_key`, only the value can tell.
 _Kind = Literal["password", "key", "token"]
 
 _SHORTEST = 7  # pwd=1a!
@@ -62,7 +62,7 @@ _REST = re.compile(r"[A-Za-z0-9+/_.=-]{0,10000}")
 # Where a bare value ends inside a URL, a connection string or an argument list.
 _BARE_END = re.compile(r"[&;,](?=[A-Za-z_][\w-]*=)|&amp;|\\n|(?:[.,;:)\]}|\\]|\*\*){1,8}+$")
 _EXPRESSION = re.compile(r"[-!~&*@$]{0,2}(?:[A-Za-z_][\w.:>?-]*!?)?[(\[{]|[A-Za-z_][\w.]*[,)+=/]")
-# A made-up password may hold a bracket or a comma, and is no call for that.
+# A password may contain a bracket or a comma without being a function call.
 _SCRAMBLED = re.compile(r"[A-Z][a-z]+\d[A-Za-z\d]*[(\[{,)+=/].*\d")
 _SIZED_TYPE = re.compile(r"(?i:u?int|float|bytes|base|sha|u)\d{1,3}(?:[A-Z][a-z]+)*")
 _LINE_END = re.compile(r"[ \t]*(?:\n|$|#)")
@@ -207,7 +207,7 @@ def _is_literal(value: str, kind: _Kind, assigned: bool) -> bool:
 
 
 def _is_mixed(value: str, kind: _Kind) -> bool:
-    """Whether it has more than letters, and enough of it for its kind."""
+    """Whether the value mixes in digits or symbols, and is long enough for its kind."""
     if " " in value:
         return False
     if looks_random(value):
@@ -226,14 +226,14 @@ def _is_mixed(value: str, kind: _Kind) -> bool:
 
 
 def _is_compound(value: str) -> bool:
-    """`base64-encoded`, `SHA-256` and `128-bit` describe a credential."""
+    """Whether it only describes a credential, as `base64-encoded`, `SHA-256` and `128-bit` do."""
     return bool(
         re.fullmatch(r"[A-Za-z]*-?\d+-[a-z-]+|[A-Z]+-?\d{1,3}|(?i:base|utf|sha)-?\d+", value)
     )
 
 
 def _is_unmistakable(value: str, kind: _Kind) -> bool:
-    """Whether it is a credential with no sign to say so, as in a table or on a screenshot."""
+    """Whether the value is a credential even with no `=` or `:`, as in a table or screenshot."""
     if looks_random(value):
         return True
     kinds = all(re.search(pattern, value) for pattern in (r"[a-z]{2}", r"[A-Z]", r"\d"))

@@ -1,4 +1,4 @@
-"""Credentials that can be told by their own shape: issued tokens, private keys and URLs."""
+"""Finds credentials by their own format: issued tokens, private keys and logins in URLs."""
 
 import re
 from collections.abc import Iterator
@@ -85,7 +85,7 @@ def opens_private_key(text: str) -> bool:
 
 
 def key_pieces(text: str) -> list[str]:
-    """What could be lines of a private key that opened in another paragraph."""
+    """Find text that could be lines of a private key that began in another paragraph."""
     return [piece for piece in _KEY_PIECE.findall(text) if not piece.islower()]
 
 
@@ -96,7 +96,7 @@ def _is_issued(body: str) -> bool:
 
 
 def _key_lines(text: str, position: int) -> Iterator[Span]:
-    """The lines of a key, one by one, so that line numbers and the code around them stay."""
+    """Yield each line of a key separately, so that masking keeps line numbers and nearby code."""
     short: list[Span] = []
     started = False
     while (line := _KEY_LINE.match(text, position)) and len(short) < 8:

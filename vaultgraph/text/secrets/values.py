@@ -1,4 +1,4 @@
-"""Whether the value given to a credential's name is one, or only stands in for one."""
+"""Tells a real credential from a placeholder, a variable or a reference to one."""
 
 import re
 
