@@ -177,8 +177,8 @@ class Build:
         from vaultgraph.builder.notes.write import write_notes
 
         # Saved until Home shows them, in case this build does not get that far.
-        self._log.arrivals |= {*self._cache.arrivals(), *plan.new_paths}
-        self._cache.save_arrivals(self._log.arrivals)
+        self._cache.add_arrivals(plan.new_paths)
+        self._log.arrivals.update(self._cache.arrivals())
         known = self._cache.fingerprints()
         written = write_notes(plan, self._index, self._templates, known, self._progress, self._log)
         self._cache.save_fingerprints(written)
@@ -188,7 +188,7 @@ class Build:
     def _write_views(self) -> None:
         write_sources(self._index, self.inventory, self._without_ocr, self._templates, self._log)
         write_views(self._index, self._templates, self._log)
-        self._cache.save_arrivals(())
+        self._cache.clear_arrivals()
 
     def _forget_unused_folders(self) -> None:
         """Drop from the settings each missing folder that no note comes from any more."""

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import msgspec
 
 from vaultgraph.facts import Facts
-from vaultgraph.vault import disk
 from vaultgraph.vault.index import database
 from vaultgraph.vault.layout import Layout
 
@@ -36,7 +35,8 @@ def cache_file(layout: Layout) -> Path:
 class Cache:
     def __init__(self, layout: Layout) -> None:
         self._db = database.connect(cache_file(layout), CACHE_SCHEMA, _VERSION, patience=60)
-        self._arrivals = layout.private / "arrivals"
+        # Not in the schema, because a new version of that would throw away hours of OCR.
+        self._db.execute("CREATE TABLE IF NOT EXISTS arrivals (path TEXT PRIMARY KEY)")
         self._loaded: dict[str, Facts] = {}
 
     def close(self) -> None:
@@ -81,10 +81,13 @@ class Cache:
 
     def arrivals(self) -> list[str]:
         """The paths of the new notes that Home has not shown yet."""
-        return (disk.read(self._arrivals) or b"").decode(errors="replace").splitlines()
+        return [path for (path,) in self._db.execute("SELECT path FROM arrivals")]
 
-    def save_arrivals(self, paths: Iterable[str]) -> None:
-        self._arrivals.write_bytes("\n".join(paths).encode())
+    def add_arrivals(self, paths: Iterable[str]) -> None:
+        self._many("REPLACE INTO arrivals VALUES (?)", zip(paths))
+
+    def clear_arrivals(self) -> None:
+        self._db.execute("DELETE FROM arrivals")
 
     def _many(self, statement: str, rows: Iterable[tuple[str, ...]]) -> None:
         if listed := list(rows):
