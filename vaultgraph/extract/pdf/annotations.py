@@ -1,4 +1,4 @@
-"""The reader's own marks: highlights, underlines and comments."""
+"""Reads the highlights, underlines and comments that someone has added to a page."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from vaultgraph.text.normalize import clean, one_line
 
 _STRESSING = (mupdf.PDF_ANNOT_HIGHLIGHT, mupdf.PDF_ANNOT_UNDERLINE, mupdf.PDF_ANNOT_SQUIGGLY)
 _UNSEEN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
-# Their "contents" describe a file or a player, and are nobody's remark.
+# The "contents" of these describe a file or a player; they are not comments.
 _MEDIA = (
     mupdf.PDF_ANNOT_FILE_ATTACHMENT, mupdf.PDF_ANNOT_MOVIE, mupdf.PDF_ANNOT_SCREEN,
     mupdf.PDF_ANNOT_RICH_MEDIA, mupdf.PDF_ANNOT_3D, mupdf.PDF_ANNOT_WATERMARK,
@@ -19,7 +19,7 @@ _MEDIA = (
 
 
 def read_marks(source: pymupdf.Page, text: pymupdf.TextPage, scanned: list[Line]) -> list[Mark]:
-    """In the order of the text. `scanned` are the lines that OCR found, if it read the page."""
+    """Return a page's marks in text order. `scanned` holds its OCR lines, if it has any."""
     if not source.first_annot:
         return []
     lines: list[Raw] | None = None
@@ -46,7 +46,7 @@ def _lines(text: pymupdf.TextPage) -> list[Raw]:
 
 
 def _middles(line: Raw) -> Iterator[tuple[float, float]]:
-    """The middle of each character. A symbol's box may hang into the line below."""
+    """Yield each character's centre, by its baseline: its box may reach into the next line."""
     is_level = line["dir"] == (1, 0)
     for span in line["spans"]:
         for char in span["chars"]:
@@ -56,7 +56,7 @@ def _middles(line: Raw) -> Iterator[tuple[float, float]]:
 
 
 def _spaced_evenly(line: Line) -> Raw:
-    """OCR does not say where each letter stands."""
+    """Convert an OCR line to MuPDF's form, with equal letter widths as OCR reports none."""
     top, bottom, step = (
         line.base - line.size,
         line.base + line.size / 4,
@@ -70,14 +70,14 @@ def _spaced_evenly(line: Line) -> Raw:
 
 
 def _strips(note: pymupdf.Annot) -> list[pymupdf.Rect]:
-    """One rectangle for each marked line."""
+    """Return one rectangle for each marked line."""
     corners = note.vertices if note.type[0] in (*_STRESSING, mupdf.PDF_ANNOT_STRIKE_OUT) else None
     starts = range(0, len(corners or ()) - 3, 4)
     return [pymupdf.Quad(corners[at : at + 4]).rect for at in starts if corners] or [note.rect]
 
 
 def _under(strip: pymupdf.Rect, lines: list[Raw]) -> Iterator[tuple[int, int]]:
-    """The line and the position in it of each character whose middle is covered."""
+    """Yield the line number and index of each character whose centre lies in `strip`."""
     left, top, right, bottom = strip.x0, strip.y0, strip.x1, strip.y1
     for number, line in enumerate(lines):
         if line["bbox"][1] < bottom and top < line["bbox"][3]:
@@ -87,7 +87,7 @@ def _under(strip: pymupdf.Rect, lines: list[Raw]) -> Iterator[tuple[int, int]]:
 
 
 def _words(under: list[tuple[int, int]], lines: list[Raw]) -> Iterator[str]:
-    """What is marked of each line. A stroke that stops inside a word meant the word."""
+    """Yield the marked text of each line, extended to whole words."""
     spans: dict[int, list[int]] = {}
     for number, at in under:
         spans.setdefault(number, [at, at])[1] = at

@@ -1,4 +1,4 @@
-"""The names in a byline."""
+"""Finds the authors' names in a byline."""
 
 import re
 
@@ -29,13 +29,13 @@ _TITLES = re.compile(r"^(?:(?:Prof|Dr|Mrs?|Ms|Sir)\.? )+| (?:Ph\.?D|M\.?D|MSc|MP
 _INITIALS = re.compile(r"(?:-?[^\W\d_]\.)+(?:-[^\W\d_]\.?)?|[^\W\d_]")
 _WORD = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]+(?:[-'’][^\W\d_]+)*\.?")
 _DATE = re.compile(r"(?:\d\d? )?\w+\.? (?:\d\d?,? )?\d{4}")
-_MISREAD_MARKS = " '’\"”?!®°"  # what OCR makes of superscripts
+_MISREAD_MARKS = " '’\"”?!®°"  # how OCR misreads superscripts
 _GROUP = re.compile(r"(?:[A-Z][\w-]* ){1,6}(?i:collaboration|consortium|team|group)")
 _HAN_NAME = re.compile("[\u4e00-\u9fff]{2,4}|[\uac00-\ud7af]{3}")
 
 
 def find_authors(lines: list[Line], words: Vocabulary) -> list[str]:
-    """The names among the lines between a title and the text, in the order given."""
+    """Return the names in the lines between the title and the text, in their printed order."""
     authors: list[str] = []
     model: Line | None = None
     addresses: list[Line] = []
@@ -43,7 +43,7 @@ def find_authors(lines: list[Line], words: Vocabulary) -> list[str]:
         if model and not _same_type(line, model):
             continue
         names = _names(bare, words)
-        # An address in the authors' own type may go on with what looks like a name: "Palo Alto".
+        # An address in the authors' font may continue with what looks like a name: "Palo Alto".
         in_address = any(
             0 < line.base - above.base < 1.5 * line.size
             and above.x0 < line.x1
@@ -60,7 +60,7 @@ def find_authors(lines: list[Line], words: Vocabulary) -> list[str]:
 
 
 def group_authors(lines: list[Line]) -> list[str]:
-    """For a work that no person signs: "The ATLAS Collaboration"."""
+    """Return groups that are named as the author, such as "The ATLAS Collaboration"."""
     pieces = (piece.strip() for line in lines for piece in _BETWEEN.split(line.bare))
     return [piece for piece in pieces if _GROUP.fullmatch(piece)]
 
@@ -78,7 +78,7 @@ def _same_type(line: Line, model: Line) -> bool:
 
 
 def _unwrapped(lines: list[Line]) -> list[tuple[Line, str]]:
-    """Each line with its text, and a name that wraps made whole."""
+    """Pair each line with its text, joining two lines if a name is split between them."""
     result: list[tuple[Line, str]] = []
     last = None
     for line in lines:
@@ -129,7 +129,7 @@ def _name(piece: str, words: Vocabulary) -> str:
     if _HAN_NAME.fullmatch(piece):
         return "" if piece == "摘要" else piece
     tokens = piece.split()
-    while len(tokens) > 2 and len(tokens[-1]) == 1:  # a mark that was not raised
+    while len(tokens) > 2 and len(tokens[-1]) == 1:  # a footnote mark that is not a superscript
         tokens.pop()
     if not 2 <= len(tokens) <= 6 or _NO_NAME.search(piece):
         return ""

@@ -1,4 +1,4 @@
-"""Paragraphs become blocks: prose is rejoined across whatever interrupts it."""
+"""Turns paragraphs into blocks, and rejoins prose that a figure, footnote or page break splits."""
 
 import re
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ def _run_key(paragraph: PdfParagraph) -> object:
 
 
 class _Flow:
-    """Holds the paragraph being read, and the asides that wait for its end."""
+    """Collects blocks. Asides that interrupt a paragraph are held back until it ends."""
 
     def __init__(self, words: Vocabulary) -> None:
         self.blocks: list[Block] = []
@@ -67,7 +67,7 @@ class _Flow:
         self._last: PdfParagraph | None = None
         self._page = 0
         self._section = ""  # the first number of the last heading that had one
-        # Where in the text each later page starts.
+        # The offset in `_text` at which each later page starts, with that page's number.
         self._turns: list[tuple[int, int]] = []
 
     def add(self, run: list[PdfParagraph]) -> None:
@@ -98,7 +98,7 @@ class _Flow:
     def add_loose(
         self, run: list[PdfParagraph], beside: list[PdfParagraph], crops: list[Block]
     ) -> None:
-        """A displayed formula, a table's cells or a figure's lettering."""
+        """Add a displayed formula, a table's cells or a figure's labels."""
         lines = sorted((line for p in run for line in p.lines), key=lambda line: line.drawn)
         captions = [CAPTION.match(p.lines[0].text) for p in beside if p.role == "caption"]
         figures = [match["what"].lower().startswith(("fig", "abb")) for match in captions if match]
@@ -108,7 +108,7 @@ class _Flow:
         pieces = [line for line in lines if not _EQUATION_NUMBER.fullmatch(line.text)]
         end = self._last.lines[-1] if self._last else None
         follows = end and end.page == run[0].page and abs(lines[0].base - end.base) < 6 * end.size
-        # A short formula is a phrase of its sentence. A longer one is shown where it stands.
+        # A short formula joins its sentence as text. A longer one keeps its place on the page.
         is_phrase = formula and follows and len(pieces) <= 3 and not self._ended(":")
         if crops and follows and not is_phrase:
             self.close()
@@ -136,7 +136,7 @@ class _Flow:
         parts = self._parts() if self._first else []
         waiting = self._waiting
         for part in parts:
-            # Asides wait for the end of the sentence, but stay before the next page's text.
+            # Asides follow the end of the sentence, but precede the next page's text.
             earlier = [aside for aside in waiting if int(aside.place[1:]) < int(part.place[1:])]
             self.blocks += [*earlier, part]
             waiting = waiting[len(earlier) :]
@@ -191,7 +191,7 @@ class _Flow:
         return broken and not indented and (moved or near or self._asides() > 0)
 
     def _interrupts(self, last: PdfParagraph, paragraph: PdfParagraph) -> bool:
-        """Whether it is a table's or a figure's text, met in the middle of a sentence."""
+        """Whether `paragraph` is text of a table or figure in the middle of a sentence."""
         if self._ended() or not self._fills(last) or not self._text.endswith(last.lines[-1].text):
             return False
         if self._asides() > 12 or paragraph.page > self._page + 2 or paragraph.box is last.box:
@@ -200,7 +200,7 @@ class _Flow:
 
     @staticmethod
     def _fills(paragraph: PdfParagraph) -> bool:
-        """Whether its last line runs to the edge of a column of text."""
+        """Whether the paragraph's last line reaches the right edge of its column."""
         end, box = paragraph.lines[-1], paragraph.box
         wide = len(end.text) > (25 if len(box.lines) > 1 else 45)
         return wide and not leaves_room(end, end, box.x1 - end.size)
@@ -234,7 +234,7 @@ def _unbroken(text: str) -> str:
 
 
 def _rows(lines: list[Line]) -> str:
-    """Lines in the order of drawing, with those on one baseline in one row."""
+    """Join lines in drawing order, with those that share a baseline on one row."""
     text, last = "", None
     for line in sorted(lines, key=lambda line: line.drawn):
         if last:

@@ -1,4 +1,4 @@
-"""From the pieces that a page draws to whole lines, and from lines to boxes."""
+"""Joins a page's text fragments into lines, and groups the lines into boxes."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from vaultgraph.extract.pdf.layout import SEPARATOR, BodyStyle, Box, Line, PdfPage
 
-# What may hang in the margin before a line: a section number, a bullet, a reference's label.
+# A label in the margin before a line: a section number, a bullet, a reference's key.
 _LABEL = re.compile(
     r"[\[(]?(?:\d{1,3}|[A-Za-z]|[IVX]+)(?:\.\d{1,2})*[.)\]]?|\[\S{1,12}\]|[•◦▪‣●■*∗†‡–-]"
 )
@@ -28,7 +28,7 @@ def body_style(pages: list[PdfPage]) -> BodyStyle:
     if not sizes:
         return BodyStyle(10, 12, "")
     size, most = max(sizes.items(), key=lambda pair: pair[1])
-    # So can footnotes.
+    # Footnotes can outweigh the text too, so take the largest of the common sizes.
     size = max(s for s, n in sizes.items() if n >= 0.6 * most and s <= 1.3 * size)
     steps = Counter(
         round((below.base - above.base) * 2) / 2
@@ -43,7 +43,7 @@ def body_style(pages: list[PdfPage]) -> BodyStyle:
 
 
 def join_pieces(page: PdfPage) -> None:
-    """Rejoin lines that wide spaces, fractions or hanging labels broke up."""
+    """Rejoin lines that were split at wide spaces, fractions or labels in the margin."""
     starts = _edges([line.x0 for line in page.lines if len(line.text) > 15])
     ends = _edges([line.x1 for line in page.lines if len(line.text) > 30])
     lines: list[Line] = []
@@ -60,7 +60,7 @@ def join_pieces(page: PdfPage) -> None:
 
 
 def settle_sizes(page: PdfPage) -> None:
-    """Code, an address or a run-in heading may fill most of a line, in a size of its own."""
+    """Take a line's size from its neighbours if code, a URL or a run-in heading skews it."""
     lines = page.lines
     for index, line in enumerate(lines):
         if not line.other_sizes or len(line.text) <= 30 or line.bold or line.small_caps:
@@ -100,7 +100,7 @@ def boxes_of(page: PdfPage, body: BodyStyle) -> list[Box]:
                 above.x0, above.x1 = min(above.x0, line.x0), max(above.x1, line.x1)
         else:
             boxes.append(Box([line], line.x0, line.x1))
-            if len(line.text) > 3 or line.sized(body.size):  # a stray index parts no lines
+            if len(line.text) > 3 or line.sized(body.size):  # a stray subscript splits no box
                 near.append(boxes[-1])
     return boxes
 
@@ -154,7 +154,7 @@ def _continues(line: Line, piece: Line, starts: Counter[int], ends: Counter[int]
         return True
     size = max(line.size, piece.size)
     shift, gap = abs(piece.base - line.base), piece.x0 - line.x1
-    operator = piece.maths > 0.9 and len(piece.text) < 3  # a root or a sum hangs from its top
+    operator = piece.maths > 0.9 and len(piece.text) < 3  # a root or sum has a high baseline
     if shift > (1.2 if operator else 0.8) * size or piece.x0 < line.x0 or gap < -8 * size:
         return False
     if gap < -size and len(piece.text) > 30:

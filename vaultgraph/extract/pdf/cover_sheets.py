@@ -1,4 +1,4 @@
-"""The sheet that a publisher or a repository puts in front of a paper."""
+"""Detects the cover sheets that publishers and repositories put in front of a paper."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Which parts of the pages are shown as pictures. They are drawn later, by `drawing`."""
+"""Chooses the parts of the pages to show as pictures. `render_crops` draws them later."""
 
 from itertools import groupby
 
@@ -17,14 +17,14 @@ from vaultgraph.extract.pdf.regions import (
 )
 from vaultgraph.facts import Block
 
-# Past this many, only the numbered ones are shown, and of those the first.
+# If a document has more equations, only the first numbered ones are shown.
 MOST_EQUATIONS = 60
 
 
 def find_crops(
     paragraphs: list[PdfParagraph], pages: list[PdfPage], body: BodyStyle
 ) -> dict[PdfParagraph, Block]:
-    """Each crop, by the caption or the formula that it goes with."""
+    """Return the crop blocks, keyed by the caption or formula that each belongs to."""
     by_number = {page.number: page for page in pages}
     frames: dict[tuple[int, int], Frame] = {}
     sheets = []

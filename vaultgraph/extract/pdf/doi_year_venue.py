@@ -1,4 +1,4 @@
-"""Where and when a paper appeared: its own identifiers, its venue and its year."""
+"""Finds a paper's own DOI and arXiv id, its venue and its year."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ class Imprint:
 
 
 def read_imprint(margins: list[str], paragraphs: list[PdfParagraph], words: Vocabulary) -> Imprint:
-    """What the first pages' margins and the title page's small print say."""
+    """Read them from the first pages' margins and the title page's small print."""
     texts = [text for text in (*margins, *_small_print(paragraphs, words)) if text]
     identifiers, venue = _own_identifiers(margins, texts), _venue_line(texts)
     year = _printed_year(identifiers, venue, texts)
@@ -67,7 +67,7 @@ def read_imprint(margins: list[str], paragraphs: list[PdfParagraph], words: Voca
 
 
 def _small_print(paragraphs: list[PdfParagraph], words: Vocabulary) -> list[str]:
-    """The texts of a title page that may speak of the paper itself: all but its running text."""
+    """Return the title page's text that may describe the paper: all but the running text."""
     texts = []
     for paragraph in paragraphs:
         if paragraph.role == "front":
@@ -82,7 +82,7 @@ def _small_print(paragraphs: list[PdfParagraph], words: Vocabulary) -> list[str]
 
 
 def _own_identifiers(margins: list[str], texts: list[str]) -> tuple[str, ...]:
-    """At most one arXiv id and one DOI. One that is named within a sentence is another work's."""
+    """Return at most one arXiv id and one DOI. One inside a sentence is another work's."""
     found: dict[str, str] = {}
     for text in texts:
         for identifier, start, end in find_identifiers(text):
@@ -104,7 +104,7 @@ def _own_identifiers(margins: list[str], texts: list[str]) -> tuple[str, ...]:
 
 
 def _venue_line(texts: list[str]) -> str:
-    """The line that names the journal or the conference, as printed."""
+    """Return the line that names the journal or the conference, as printed."""
     for text in texts:
         if len(text) < 200 and _VENUE.search(text) and re.search(_YEAR, text):
             cited = plain_digits(text[0]) != text[0] or _OTHER_WORK.search(text)
@@ -121,7 +121,7 @@ def _printed_year(identifiers: tuple[str, ...], venue: str, texts: list[str]) ->
 
 
 def likely_year(created: str, refs: list[Ref]) -> int | None:
-    """For a paper that prints no date: the file's own, if the works it cites bear that out."""
+    """Guess a year: the PDF's creation year if the citations fit it, else the latest cited."""
     made = int(match[1]) if (match := re.match(r"(?:D:)?((?:19|20)\d\d)", created)) else None
     cited = filter(None, (reference_year(ref.quote) for ref in refs))
     years = sorted(year for year in cited if not made or year <= made + 1)

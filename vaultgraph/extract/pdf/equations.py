@@ -1,4 +1,4 @@
-"""Display equations: formulas that have their rows of a column to themselves."""
+"""Finds display equations: formulas with no running text beside them in their column."""
 
 import re
 from collections.abc import Iterator
@@ -59,13 +59,13 @@ def find_equations(sheet: Sheet, floats: list[Rect]) -> Iterator[Equation]:
 
 
 def _leads_in(line: Line, sheet: Sheet) -> bool:
-    """Words at the left edge, such as "where" between two formulas."""
+    """Whether the line is text at the left edge, such as "where" between two formulas."""
     at_edge = line.x0 < sheet.frame.column_of(rect_of(line))[0] + 2.5 * sheet.body.size
     return at_edge and line.maths < 0.3 and bool(_PLAIN_WORD.search(line.text[:12]))
 
 
 def _padded(area: Rect, others: list[Rect], size: float) -> Rect:
-    """Large brackets and sums reach well beyond their lines, most of all downwards."""
+    """Extend the area for large brackets and sums, which overhang their lines, mostly below."""
     near = [other for other in others if other.shares_x(area) and other != area]
     top = max([area.y0 - size, *(other.y1 + 1 for other in near if other.y0 < area.y0)])
     bottom = min([area.y1 + 1.3 * size, *(other.y0 - 1 for other in near if other.y1 > area.y1)])
@@ -73,7 +73,7 @@ def _padded(area: Rect, others: list[Rect], size: float) -> Rect:
 
 
 def _clusters(lines: list[Line], walls: list[Rect], sheet: Sheet) -> list[list[Line]]:
-    """Lines of one column with neither a blank row nor running text between them."""
+    """Group the lines of a column that have no blank row or running text between them."""
     clusters: list[tuple[Rect, list[Line]]] = []
     for line in sorted(lines, key=lambda line: line.base):
         rect = rect_of(line)

@@ -1,4 +1,4 @@
-"""Figures and tables: each fills the room between its caption and the running text."""
+"""Finds the area of each figure and table: the space between its caption and the running text."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ ABOVE, BELOW = 0, 1
 
 @dataclass
 class Sheet:
-    """A page, sorted into what may be part of a crop and what may not."""
+    """A page's text, sorted into what may be part of a crop and what may not."""
 
     page: PdfPage
     frame: Frame
@@ -22,7 +22,7 @@ class Sheet:
     footnotes: list[Rect]
     loose: list[PdfParagraph]
     captions: list[list[PdfParagraph]]
-    # Running text that is taken for part of a table if it stands close to one.
+    # Lines of running text that count as part of a table if they are close to one.
     doubtful: set[Rect] = field(default_factory=set)
 
     @cached_property
@@ -36,7 +36,7 @@ class Float:
     caption: PdfParagraph
     label: Rect
     kind: str  # "figure", "table" or "listing"
-    rooms: tuple[Rect | None, Rect | None] = (None, None)  # above and below, if large enough
+    rooms: tuple[Rect | None, Rect | None] = (None, None)  # free space above and below, if enough
     area: Rect | None = None
     beside: bool = False  # it stands to the left or the right of its caption
 
@@ -44,7 +44,7 @@ class Float:
 def find_floats(sheets: list[Sheet]) -> list[Float]:
     pages = [[_float(sheet, caption) for caption in sheet.captions] for sheet in sheets]
     floats = [each for page in pages for each in page]
-    # Where a caption has room on both sides, the document's habit decides.
+    # If a caption has room on both sides, the side that the document uses more often wins.
     usual = [each for each in floats if not _is_side_caption(each)]
     habit = Counter((each.kind, side) for each in usual for side in _sides(each))
     leaning = {kind: habit[kind, BELOW] - habit[kind, ABOVE] for kind, _ in habit}
@@ -53,7 +53,7 @@ def find_floats(sheets: list[Sheet]) -> list[Float]:
             if _is_side_caption(each) or _is_stranded(each, leaning.get("figure", 0)):
                 each.area = _beside(each, page)
                 each.beside = each.area is not None
-        # A table ends with its cells, and what it leaves of the room may be a figure's.
+        # Tables go first: a table ends at its last cell, and a figure may take the rest.
         for each in sorted(page, key=lambda each: each.kind == "figure"):
             if not each.beside:
                 taken = [other.area for other in page if other.area]
@@ -75,7 +75,7 @@ def _float(sheet: Sheet, caption: list[PdfParagraph]) -> Float:
 
 
 def _is_side_caption(each: Float) -> bool:
-    """Whether it wraps well short of its column's width, at the text's edge or in the margin."""
+    """Whether the caption is narrow, wraps, and stands at the text's edge or in the margin."""
     label, frame, lines = each.label, each.sheet.frame, each.caption.lines
     left, right = frame.column_of(label)
     at_edge = label.x0 < frame.columns[0][0] + 3 or label.x1 > frame.columns[-1][1] - 0.08 * (
@@ -87,13 +87,13 @@ def _is_side_caption(each: Float) -> bool:
 
 
 def _is_stranded(each: Float, leaning: int) -> bool:
-    """Whether a long caption has no room over it, in a document that puts its figures there."""
+    """Whether a long caption has no room above it, where this document's figures usually are."""
     is_long = len(each.caption.lines) > 2
     return each.kind == "figure" and is_long and not each.rooms[ABOVE] and leaning <= 1
 
 
 def _beside(each: Float, page: list[Float]) -> Rect | None:
-    """The room to one side of the caption, up and down as far as the text."""
+    """Return the free area to the left or right of the caption, up and down to the nearest text."""
     sheet, label, size = each.sheet, each.label, each.sheet.body.size
     left, right = sheet.frame.columns[0][0], sheet.frame.columns[-1][1]
     if right - label.x1 > label.x0 - left:
@@ -104,7 +104,7 @@ def _beside(each: Float, page: list[Float]) -> Rect | None:
     if any(strip.x0 < other.x0 and other.x1 < strip.x1 + 3 for other in _neighbours(each)):
         return None
     if any(map(label._replace(y0=label.y0 - 2 * size, y1=label.y0).holds, sheet.cells)):
-        return None  # the lettering of its own figure stands right over it
+        return None  # its figure's labels are directly above the caption
     walls = [*sheet.running, *sheet.footnotes, *(other.area for other in others if other.area)]
     walls = [
         wall
@@ -127,14 +127,14 @@ def _beside(each: Float, page: list[Float]) -> Rect | None:
 
 
 def _neighbours(each: Float) -> list[Rect]:
-    """The captions of floats that stand side by side with this one."""
+    """Return the captions of the floats that are side by side with this one."""
     label, reach = each.label, 15 * each.sheet.body.size
     others = (around(map(rect_of, caption[0].lines)) for caption in each.sheet.captions)
     return [o for o in others if abs(o.y0 - label.y0) < reach and not o.shares_x(label)]
 
 
 def _edge(sheet: Sheet, side: int) -> float:
-    """How far up or down the page a float may reach."""
+    """Return how far up or down the page a float may reach."""
     margins = [rect_of(line) for line in sheet.page.margins if not line.turned]
     if side == ABOVE:
         heads = [m.y1 + 0.6 * m.height for m in margins if m.y1 < sheet.frame.top]
@@ -144,7 +144,7 @@ def _edge(sheet: Sheet, side: int) -> float:
 
 
 def _sides(each: Float) -> list[int]:
-    """Where it may be. A float that may be on both sides of its caption tips no balance."""
+    """Return the sides of its caption on which the float may be. Two sides cancel out."""
     if each.kind == "table":
         return [side for side in (ABOVE, BELOW) if _cells(each, each.rooms[side], side)[0]]
     return [side for side in (ABOVE, BELOW) if each.rooms[side]]
@@ -173,7 +173,7 @@ def _room(each: Float, side: int, taken: list[Rect]) -> Rect | None:
 
 
 def _choose(each: Float, taken: list[Rect], leaning: int) -> Rect | None:
-    """`leaning` is by how many cases the document prefers to put such a thing below."""
+    """Pick the area above or below the caption. A positive `below_bias` favours below."""
     above, below = (_room(each, side, taken) for side in (ABOVE, BELOW)) if taken else each.rooms
     if each.kind == "listing":
         return below
@@ -189,7 +189,7 @@ def _choose(each: Float, taken: list[Rect], leaning: int) -> Rect | None:
 
 
 def _cells(each: Float, room: Rect | None, side: int) -> tuple[Rect | None, float]:
-    """The part of the room that rows of text fill, and their distance from the caption."""
+    """Return the part of `room` that table rows fill, and their distance from the caption."""
     if room is None:
         return None, 0
     size, sign = each.sheet.body.size, 1 if side == BELOW else -1
@@ -213,7 +213,7 @@ def _cells(each: Float, room: Rect | None, side: int) -> tuple[Rect | None, floa
 
 
 def _widened(each: Float, page: list[Float]) -> Rect | None:
-    """Out to the text or the float beside it, or else to the margins."""
+    """Widen the area as far as the text or float beside it, or else to the margins."""
     if (area := each.area) is None or each.beside:
         return area
     sheet, band = each.sheet, around([area, each.label])

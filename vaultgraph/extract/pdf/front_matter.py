@@ -1,4 +1,4 @@
-"""The front matter: what stands between the title and the text, and the abstract."""
+"""Finds the byline and the abstract on a title page."""
 
 import re
 from itertools import pairwise
@@ -29,7 +29,7 @@ _LONGEST_ABSTRACT = 3000
 
 
 def byline(title: Title, paragraphs: list[PdfParagraph], words: Vocabulary) -> list[Line]:
-    """The lines under the title, as far as the abstract or the text, in the order of drawing."""
+    """Return the lines between the title and the abstract or text, in drawing order."""
     top = title.lines[-1]
     left = min(line.x0 for line in title.lines)
     right = max(line.x1 for line in title.lines)
@@ -59,7 +59,7 @@ def over_title(title: Title, paragraphs: list[PdfParagraph]) -> list[Line]:
 
 
 def beside_title(title: Title, paragraphs: list[PdfParagraph]) -> list[Line]:
-    """A column of names and addresses to the left of the title and the abstract."""
+    """Return the column of names and addresses to the left of the title, if there is one."""
     top, left = title.lines[0], min(line.x0 for line in title.lines)
     own = [p for p in paragraphs if p.page == top.page]
     bottom = min([top.base + 250, *(p.lines[0].base - 1 for p in own if _opens_text(p))])
@@ -71,7 +71,7 @@ def beside_title(title: Title, paragraphs: list[PdfParagraph]) -> list[Line]:
 def set_apart(
     paragraphs: list[PdfParagraph], title: Title, front: list[Line]
 ) -> list[PdfParagraph]:
-    """The paragraphs without the title, and with the lines `front` gathered before the text."""
+    """Remove the title's lines, and move the `front` lines to one paragraph before the text."""
     gone = {*title.lines, *front}
     page = title.lines[0].page
     box = next(p.box for p in paragraphs if title.lines[0] in p.lines)
@@ -84,7 +84,7 @@ def set_apart(
 
 
 def rescue_abstract(paragraphs: list[PdfParagraph]) -> None:
-    """An abstract in small print at the foot of a column is no footnote."""
+    """Mark an abstract as prose, since in small print it can be mistaken for a footnote."""
     for before, paragraph in pairwise(paragraphs):
         labelled = _LABEL.match(paragraph.lines[0].text)
         if labelled or (_is_labelled(before) and len(before.lines) == 1 < len(paragraph.lines)):
@@ -92,7 +92,7 @@ def rescue_abstract(paragraphs: list[PdfParagraph]) -> None:
 
 
 def labelled_abstract(blocks: list[Block], last_page: int) -> list[Block]:
-    """The abstract, if a heading or its first word announces it by `last_page`."""
+    """Return the abstract that a heading or a first word announces by `last_page`."""
     for index, block in enumerate(blocks):
         if int(block.place[1:]) > last_page:
             break
@@ -108,7 +108,7 @@ def labelled_abstract(blocks: list[Block], last_page: int) -> list[Block]:
 def unlabelled_abstract(
     paragraphs: list[PdfParagraph], body: BodyStyle, words: Vocabulary
 ) -> list[Block]:
-    """The title page's first paragraph, if it is set apart from the text that follows."""
+    """Return the title page's first paragraph, if its layout sets it apart from what follows."""
     running = [p for p in paragraphs if p.role == "prose" and _is_running(p, words)]
     if not running or len(running[0].lines) < 2:
         return []
@@ -161,7 +161,7 @@ def _collect(blocks: list[Block]) -> list[Block]:
 
 
 def _is_side_matter(block: Block) -> bool:
-    """Dates and keywords to the left of an abstract come between it and its heading."""
+    """Whether it is dates or keywords, which may come between an abstract and its heading."""
     if block.kind == "heading":
         return name_of(block.text) in ("articleinfo", "articlehistory", "keywords")
     text = _KEYWORDS.split(block.text)[0]
@@ -185,7 +185,7 @@ def _opens_text(paragraph: PdfParagraph) -> bool:
 
 
 def _is_running(paragraph: PdfParagraph, words: Vocabulary) -> bool:
-    """Whether it is made of sentences, as names and addresses are not."""
+    """Whether the paragraph consists of sentences, rather than names and addresses."""
     text = paragraph.rough_text
     tokens = text.split()
     if len(tokens) < 3 and len(text) > 60:  # a script without spaces

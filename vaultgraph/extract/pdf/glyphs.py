@@ -1,11 +1,11 @@
-"""From the characters that a PDF draws to the characters that its author meant."""
+"""Repairs the characters that a PDF yields: accents, ligatures, symbols and superscripts."""
 
 import re
 import unicodedata
 
 from vaultgraph.text.normalize import clean
 
-# Ends a line whose hyphen is known to be the typesetter's. `hyphens` removes it.
+# Ends a line whose hyphen is known to be only a line break. `hyphens` removes it.
 SOFT_HYPHEN = "\u00ad"
 SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
@@ -44,7 +44,7 @@ _ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "e", "ème"})
 
 
 def repaired(text: str) -> str:
-    """A line's text with accents composed, ligatures spelt out and unknown glyphs gone."""
+    """Compose accents, spell out ligatures and drop unknown glyphs in a line's text."""
     if text.isprintable() and ("`" not in text if text.isascii() else _is_sound(text)):
         text = _ROOT_BAR.sub("", text) if "ffiffi" in text else text
         return " ".join(text.split()) if "  " in text else text.strip()
@@ -61,7 +61,7 @@ def from_t1_slots(text: str) -> str:
 
 
 def from_symbol_font(text: str) -> str:
-    """Operators and letters that fonts for formulas are known to map to the wrong characters."""
+    """Correct the operators and letters that maths fonts are known to map wrongly."""
     if not text.strip("¼þðÞ "):
         return text.translate(_OPERATORS)
     # Mathematical letters that lost their high bit land among the Korean syllables.
@@ -69,7 +69,7 @@ def from_symbol_font(text: str) -> str:
 
 
 def raised(text: str, before: str, *, is_power: bool) -> str:
-    """A superscript in plain text: `10⁴`, `W^Q`, `2nd`. A mark stays apart from its word."""
+    """Write a superscript as text: `10⁴`, `W^Q`, `2nd`. A footnote mark gets a space first."""
     mark = text.strip()
     if _NUMERIC.fullmatch(mark) or mark in ("−", "-"):
         gap = " " if _AFTER_WORD.search(before[-3:]) else ""

@@ -1,4 +1,4 @@
-"""Finding the headings among a document's paragraphs, and their levels."""
+"""Finds the headings among a document's paragraphs, and gives each a level."""
 
 import re
 from itertools import pairwise
@@ -39,7 +39,7 @@ _CITATION = re.compile(r"\b(?:19|20)\d\d[a-z]?\)?[.,]|, [A-Z]\.|@|https?:")
 
 
 def name_of(heading: str) -> str:
-    """A heading without its number, folded."""
+    """Return a heading's folded text without its number."""
     number = _NUMBER.match(heading)
     spaced_out = len(heading) < 2.2 * len(heading.split())  # "A B S T R A C T"
     name = heading[number.end() :] if number and not spaced_out else heading
@@ -55,14 +55,14 @@ def find_headings(paragraphs: list[PdfParagraph], body: BodyStyle, outline: dict
         and paragraph.role not in ("caption", "front", "bullet", "code")
     ]
     numbered = set()
-    for paragraph, following in reversed(candidates):  # a heading may lead to a heading
+    for paragraph, following in reversed(candidates):  # the next one's role is needed first
         first = paragraph.lines[0]
         if _SPACED_OUT.fullmatch(first.text) and fold(first.text) in _USUAL:
             first.text, first.bold = fold(first.text).capitalize(), True
         if _is_heading(paragraph, following, body, outline):
             paragraph.role = "heading"
             numbered.add(_numbered_style(paragraph, body))
-    # One that a table follows, or that is full of symbols, is known by its like.
+    # A heading before a table, or one full of symbols, is recognised by its numbered style.
     for paragraph, _ in candidates:
         style = _numbered_style(paragraph, body)
         if style and style in numbered and not _RUNS_ON.search(paragraph.rough_text):
@@ -82,7 +82,7 @@ def find_headings(paragraphs: list[PdfParagraph], body: BodyStyle, outline: dict
 def _find_unnumbered_likes(
     candidates: list[tuple[PdfParagraph, list[PdfParagraph]]], body: BodyStyle
 ) -> None:
-    """Bold lines set like a known heading: as large and in line with it, or centred as it is."""
+    """Mark bold lines as headings if they match a known one in font, size and alignment."""
     known: dict[tuple[str, int], list[Line]] = {}
     bold = [pair for pair in candidates if pair[0].lines[0].bold and len(pair[0].lines) == 1]
     for paragraph, _ in bold:
@@ -106,7 +106,7 @@ def _find_unnumbered_likes(
 
 
 def _drop_contents(paragraphs: list[PdfParagraph]) -> None:
-    """A line of a table of contents has a page number beside it, or comes again as a heading."""
+    """Unmark headings in a table of contents: they have a page number, or recur later."""
     opening = (i for i, p in enumerate(paragraphs[:300]) if len(p.lines[0].text) < 25)
     start = next((i for i in opening if fold(paragraphs[i].lines[0].text) in _CONTENTS), None)
     if start is None:
@@ -170,7 +170,7 @@ def _is_heading(
         return styled and deep and leads and len(text) < 90
     if not leads or after.lines[0].text[0].islower() or len(text) > 100:
         return False
-    # The lettering of a figure is not directly above text, nor in line with it.
+    # A figure's label, unlike a heading, is neither directly above text nor aligned with it.
     below = after.lines[0]
     near = 0 < below.base - paragraph.lines[-1].base < 3 * max(first.size, body.leading)
     middle = abs(first.x0 + first.x1 - after.box.x0 - after.box.x1) < 3 * first.size

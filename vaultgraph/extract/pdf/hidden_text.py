@@ -1,4 +1,4 @@
-"""The invisible text that a scanner lays over its picture of a page."""
+"""Cleans up the invisible text layer that a scanner puts over its image of a page."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from itertools import pairwise
 from vaultgraph.extract.pdf.layout import Raw
 
 _SPECKS = " _|\\~"
-_COLUMN = 6  # lines that start at one place
+_COLUMN = 6  # this many lines with the same left edge make a column
 
 
 def levelled(lines: list[Raw]) -> Iterator[Raw]:
-    """Lines in one size each, cut where the scanner read across a gutter.
+    """Give each line one font size, and split lines that run across the gap between columns.
 
-    Each word of such text is scaled to cover its picture, so sizes jump from word to word.
+    The scanner scales each word to cover its image, so sizes jump from word to word.
     """
     rows = [[span for span in line["spans"] if span["text"].strip(_SPECKS)] for line in lines]
     starts = Counter(_left(row[0]) for row in rows if row)
@@ -35,7 +35,7 @@ def _left(word: Raw) -> int:
 
 
 def _gap(before: Raw, word: Raw) -> float:
-    """The space between two words, in units of their size."""
+    """Return the space between two words, as a multiple of their font size."""
     return float((word["bbox"][0] - before["bbox"][2]) / max(before["size"], word["size"], 1))
 
 

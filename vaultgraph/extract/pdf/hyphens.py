@@ -1,4 +1,4 @@
-"""Joining lines, with the document's own words as the dictionary for hyphens."""
+"""Joins lines, and uses the document's own words to decide which line-end hyphens stay."""
 
 import re
 from collections import Counter
@@ -45,7 +45,7 @@ class Vocabulary:
         return {part for word in self._words if "-" in word for part in word.split("-")}
 
     def is_common(self, word: str) -> bool:
-        """Whether the document writes it in lower case somewhere, as it would not a name."""
+        """Whether the document has the word in lower case somewhere, so that it is not a name."""
         lower = word.lower()
         if lower not in self._common:
             self._common[lower] = lower.islower() and lower in _words_around(lower, self._text)
@@ -107,7 +107,7 @@ def _words_of(text: str) -> Iterable[str]:
 
 
 def _words_around(letters: str, text: str) -> Iterator[str]:
-    """The words that hold `letters`. Few are asked for, so this beats splitting the whole text."""
+    """Yield the words that contain `letters`. For a few look-ups this beats splitting the text."""
     end = 0
     while (at := text.find(letters, end)) >= 0:
         start, end = text.rfind(" ", 0, at) + 1, text.find(" ", at) + 1 or len(text)

@@ -1,4 +1,4 @@
-"""The shapes that the steps of reading a PDF hand to each other. Lengths are in points."""
+"""Defines the types that the steps of reading a PDF pass on. Lengths are in points."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -39,7 +39,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """What a reader has added to a page."""
+    """A highlight, underline or comment that someone has added to a page."""
 
     lines: tuple[str, ...]  # the marked words
     comment: str
@@ -55,13 +55,13 @@ class PdfPage:
     margins: list[Line] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     turn: int = 0  # the degrees, clockwise, by which it was turned so that its text is level
-    # Its text is what OCR made of a picture, ours or the scanner's: sizes are rough.
+    # Its text comes from OCR, ours or the scanner's, so font sizes are approximate.
     scanned: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class BodyStyle:
-    """How the document's running text is set."""
+    """The font size, line spacing and font of the document's running text."""
 
     size: float
     leading: float
@@ -70,7 +70,7 @@ class BodyStyle:
 
 @dataclass(slots=True, eq=False)
 class Box:
-    """Lines that stand directly under each other in one style."""
+    """Consecutive lines in one style, each directly under the one before."""
 
     lines: list[Line]
     x0: float
@@ -85,8 +85,8 @@ class Box:
         return self.lines[-1].base + 0.1 * self.lines[-1].size
 
 
-# `debris` is the lettering of a figure or the cells of a table. `front` is the title page's
-# authors and addresses.
+# `debris` is a figure's labels or a table's cells. `front` is the title page's authors and
+# addresses. `entry` is one entry of a reference list.
 Role = Literal[
     "prose", "bullet", "heading", "caption", "footnote", "formula", "code", "debris", "front",
     "entry",
@@ -110,5 +110,5 @@ class PdfParagraph:
 
     @property
     def rough_text(self) -> str:
-        """Its lines in a row, with their hyphens still in: enough to tell what it is."""
+        """Its lines joined with line-end hyphens left in, which is enough to classify it."""
         return " ".join([line.text for line in self.lines])

@@ -1,4 +1,4 @@
-"""All that is taken from the file itself: its pages' lines, its metadata and its bookmarks."""
+"""Loads a PDF's lines, annotations, metadata and bookmarks. Later steps do not use the file."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -52,10 +52,10 @@ def read_pdf(data: bytes, limits: Limits, *, ocr: bool) -> Pdf:
 
 
 def _page(document: pymupdf.Document, number: int, ocr: bool) -> tuple[PdfPage, bool]:
-    """A page, and whether it takes OCR to read it."""
+    """Return a page, and whether it needs OCR."""
     try:
         source = document[number - 1]
-    except (*DAMAGE, IndexError, ValueError):  # the tree of pages promised more than it holds
+    except (*DAMAGE, IndexError, ValueError):  # the page tree lists a page that is missing
         return PdfPage(number, 1, 1), False
     try:
         text = text_page(source)
@@ -67,7 +67,7 @@ def _page(document: pymupdf.Document, number: int, ocr: bool) -> tuple[PdfPage, 
         page = read_scan(source, number)
     elif is_scan and is_garbled(page):
         page.lines = []
-    with suppress(*DAMAGE, ValueError):  # a broken annotation spoils no page
+    with suppress(*DAMAGE, ValueError):  # keep the page even if an annotation is broken
         page.marks = read_marks(source, text, page.lines if is_scan and ocr else [])
     return page, is_scan
 

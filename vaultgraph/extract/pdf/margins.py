@@ -1,4 +1,4 @@
-"""Moving running heads, page numbers and line numbers out of a page's text."""
+"""Removes running heads, page numbers and line numbers from a page's text."""
 
 import re
 from collections import defaultdict
@@ -66,7 +66,7 @@ def strip_line_numbers(page: PdfPage) -> None:
 
 
 def _edge_rows(page: PdfPage) -> tuple[list[list[Line]], list[list[Line]]]:
-    """The outermost rows at the head and at the foot, each from the edge inwards."""
+    """Return the outermost rows at the top and at the bottom, each from the edge inwards."""
     top, bottom = _EDGE * page.height, (1 - _EDGE - 0.05) * page.height
     lines = [line for line in page.lines if not (top <= line.base <= bottom or line.turned)]
     lines.sort(key=lambda line: line.base)

@@ -1,4 +1,4 @@
-"""Opening a PDF with MuPDF, quietly, and saying why when it cannot be done."""
+"""Opens a PDF with MuPDF's messages silenced, or raises an error that says why it cannot."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

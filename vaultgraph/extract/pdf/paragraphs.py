@@ -1,4 +1,4 @@
-"""Cutting boxes into paragraphs, and telling prose from what stands beside it."""
+"""Splits boxes into paragraphs, and classifies each as prose, caption, footnote and so on."""
 
 import re
 from itertools import groupby, pairwise
@@ -42,7 +42,7 @@ def paragraphs_of(boxes: list[Box], body: BodyStyle) -> list[PdfParagraph]:
 
 
 def _with_titles(paragraphs: list[PdfParagraph], body: BodyStyle) -> list[PdfParagraph]:
-    """Some styles put "Table 1" on a line of its own, and the caption's words under it."""
+    """Join a bare label such as "Table 1" with the caption's text on the lines under it."""
     kept = paragraphs[:1]
     for paragraph in paragraphs[1:]:
         if kept[-1].role == "caption" and _is_title_of(kept[-1], paragraph, body):
@@ -63,7 +63,7 @@ def _is_title_of(caption: PdfParagraph, paragraph: PdfParagraph, body: BodyStyle
 
 
 def widen_floats(paragraphs: list[PdfParagraph]) -> None:
-    """Give to a table or a figure the labels and formulas that are drawn along with it."""
+    """Mark the labels and formulas that are drawn with a table or figure as part of it."""
     drawn = sorted(paragraphs, key=lambda paragraph: (paragraph.page, paragraph.lines[0].drawn))
     for _, members in groupby(drawn, lambda p: p.page if _may_float(p) else None):
         run = list(members)
@@ -75,7 +75,7 @@ def widen_floats(paragraphs: list[PdfParagraph]) -> None:
 
 
 def rejoin_footnotes(paragraphs: list[PdfParagraph]) -> list[PdfParagraph]:
-    """Give back to a footnote the rest of it, from the foot of the next column or page."""
+    """Join each footnote with its continuation in the next column or on the next page."""
     kept: list[PdfParagraph] = []
     last = None
     for paragraph in paragraphs:
@@ -106,18 +106,18 @@ def _may_float(paragraph: PdfParagraph) -> bool:
 
 
 def wordiness(text: str) -> float:
-    """The share of the characters that stand in words."""
+    """Return the share of the non-space characters that belong to words."""
     return sum(map(len, _WORD.findall(text))) / max(1, len(text) - text.count(" "))
 
 
 def is_wordy(text: str) -> bool:
-    """Whether it is mostly words. Counting letters by threes settles that for most prose."""
+    """Whether `wordiness` exceeds 0.6. A quick count of letter triples settles most prose."""
     at_least = 3 * text.encode().translate(_LETTERS_AS_A).count(b"aaa")
     return at_least > 0.6 * (len(text) - text.count(" ")) + 1 or wordiness(text) > 0.6
 
 
 def leaves_room(line: Line, following: Line, right: float) -> bool:
-    """Whether the next line's first word would have fitted, so that the break was meant."""
+    """Whether the next line's first word would have fitted, so the line break is deliberate."""
     word = following.text.partition(" ")[0]
     needed = following.width * min(len(word) + 1, 25) / len(following.text)
     return right - line.x1 > needed + 0.5 * line.size
@@ -192,7 +192,7 @@ def _starts_paragraph(lines: list[Line], line: Line, step: float, right: float) 
 
 
 def _counts_on(first: Line, line: Line) -> bool:
-    """Whether the two lines start with one number and the next, as footnotes do."""
+    """Whether the two lines start with consecutive numbers, as footnotes do."""
     number, following = (re.match(r"[0-9]{1,3}", each.text) for each in (first, line))
     return bool(number and following and int(following[0]) == int(number[0]) + 1)
 
@@ -233,7 +233,7 @@ def _few_words(text: str) -> bool:
 
 
 def _find_footnotes(paragraphs: list[PdfParagraph], body: BodyStyle) -> None:
-    """Small print with running text above it and none below."""
+    """Mark as footnotes the small print that has running text above it and none below."""
     running = [p for p in paragraphs if p.role == "prose" and p.size > 0.94 * body.size]
     started = None
     for paragraph in paragraphs:

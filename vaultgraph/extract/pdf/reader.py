@@ -1,4 +1,4 @@
-"""The steps from a PDF's lines to its item, in order."""
+"""Reads a PDF into an item. `item_of` runs the steps in order."""
 
 import re
 
@@ -55,7 +55,7 @@ def item_of(pdf: Pdf) -> Item:
     first = next((page for page in pages[:3] if page.lines), pages[0])
     title = find_title(first, body, declared, words)
     authors, paragraphs = _take_front(title, paragraphs, words) if title else ([], paragraphs)
-    # Behind a cover there may be a poor scan, or no title page at all.
+    # Use the cover's title and authors if the paper is a poor scan or has no title page.
     if covers and (first.scanned or not authors):
         printed = find_title(covers[0], body, declared, words)
         names = (
@@ -104,7 +104,7 @@ def item_of(pdf: Pdf) -> Item:
         authors=tuple(map(Author, authors)) if is_paper or _is_signed(opening) else (),
         properties={name: value for name, value in properties.items() if value},
         summary=tuple(abstract),
-        # The marks go last, where no step that looks for the front matter meets them.
+        # Annotations go last, so that later steps do not take them for front matter.
         text=(*heading, *shown, *marks_of(pdf.pages, words)),
         refs=tuple(refs),
     )
@@ -117,26 +117,26 @@ def _paragraphs(page: PdfPage, body: BodyStyle) -> list[PdfParagraph]:
 def _take_front(
     title: Title, paragraphs: list[PdfParagraph], words: Vocabulary
 ) -> tuple[list[str], list[PdfParagraph]]:
-    """The authors, and the paragraphs with title and byline taken out of the running text."""
+    """Return the authors, and the paragraphs with title and byline taken out of the text."""
     under, over = (
         front_matter.byline(title, paragraphs, words),
         front_matter.over_title(title, paragraphs),
     )
     authors = find_authors(under, words) or group_authors(under[:2])
-    if not authors:  # some journals print the byline first, but so do they their own name
+    if not authors:  # the byline may be above the title, but a line with a year is the journal's
         authors = find_authors(
             [line for line in over[-2:] if not re.search(r"\d{4}", line.text)], words
         )
     if not authors:
         under = front_matter.beside_title(title, paragraphs)
         authors = find_authors(under, words)
-    # Over the title may stand the end of the article before it.
+    # Many lines above the title are the end of the previous article, not front matter.
     lines = [*(over if len(over) < 12 else ()), *under] if authors else []
     return authors, front_matter.set_apart(paragraphs, title, lines)
 
 
 def _is_signed(opening: list[PdfParagraph]) -> bool:
-    """Any two capitalised words look like a name, so a mere document must also give an address."""
+    """Whether the byline has an address. Without one, any two capitalised words pass as a name."""
     return any(p.role == "front" and is_address(p.rough_text) for p in opening)
 
 

@@ -1,4 +1,4 @@
-"""Reading order: down each column, and around whatever spans the columns."""
+"""Sorts a page's boxes into reading order: down each column, and around boxes that span them."""
 
 from vaultgraph.extract.pdf.layout import Box
 
@@ -23,7 +23,7 @@ def reading_order(boxes: list[Box]) -> list[Box]:
 
 
 def _is_text(box: Box) -> bool:
-    """Whether it is wide enough to be part of a column, as a label or a table's cell is not."""
+    """Whether the box is wide enough to be column text, rather than a label or a table cell."""
     return box.x1 - box.x0 > 8 * box.lines[0].size and box.lines[0].maths < 0.4
 
 
@@ -32,7 +32,7 @@ def _spans(box: Box, gutter: float) -> bool:
 
 
 def _gutter(boxes: list[Box]) -> float | None:
-    """The vertical line that has the most text side by side across it."""
+    """Return the x of the gap between columns: the one with the most text on both sides."""
     text = [(box.x0, box.x1, box.top, box.bottom) for box in boxes if _is_text(box)]
     best, most = None, 0.0
     for x in sorted({int(x0) - 2 for x0, _, _, _ in text}):
@@ -62,7 +62,7 @@ def _bands(boxes: list[Box]) -> list[list[Box]]:
 
 
 def _sections(bands: list[list[Box]], gutter: float) -> list[list[Box]]:
-    """Runs of bands that the gutter passes through, and the single bands that block it."""
+    """Merge consecutive bands that leave the gutter free. A band that spans it stays alone."""
     sections: list[list[Box]] = []
     is_open = False
     for index, band in enumerate(bands):
@@ -92,5 +92,5 @@ def _downwards(boxes: list[Box]) -> list[Box]:
 
 
 def _tangled(boxes: list[Box]) -> list[Box]:
-    """Where no straight cut parts the boxes, the order of drawing is the best guess."""
+    """Sort by drawing order, the best guess where no straight cut separates the boxes."""
     return sorted(boxes, key=lambda box: box.lines[0].drawn)

@@ -1,4 +1,4 @@
-"""Finding reference lists and cutting them into entries."""
+"""Finds reference lists and splits them into entries."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _LONGEST_ENTRY = 60  # lines; large collaborations list hundreds of authors
 
 
 def split_references(paragraphs: list[PdfParagraph]) -> list[PdfParagraph]:
-    """The paragraphs, with those of each reference list replaced by one for each entry."""
+    """Replace the paragraphs of each reference list with one paragraph for each entry."""
     result: list[PdfParagraph] = []
     index = listed = 0
     while index < len(paragraphs):
@@ -50,7 +50,7 @@ def split_references(paragraphs: list[PdfParagraph]) -> list[PdfParagraph]:
 
 
 def citations(paragraphs: list[PdfParagraph], words: Vocabulary) -> list[Ref]:
-    """A reference for each entry or, in a work with no list, for each citation in a footnote."""
+    """Return a reference for each entry or, if there is no list, each citation in a footnote."""
     entries = [paragraph for paragraph in paragraphs if paragraph.role == "entry"]
     refs = [Ref("cites", place=f"p{p.page}", quote=_quote(p.lines, words)) for p in entries]
     return refs or list(_in_footnotes(paragraphs, words))
@@ -65,7 +65,7 @@ def _in_footnotes(paragraphs: list[PdfParagraph], words: Vocabulary) -> Iterator
 
 
 def _quote(lines: list[Line], words: Vocabulary) -> str:
-    """The entry, with line breaks where other text stands between two of its lines in the PDF."""
+    """Join an entry's lines, with a line break wherever other text lies between two in the PDF."""
     text = lines[0].text
     cuts = []
     for last, line in pairwise(lines):
@@ -90,7 +90,7 @@ def _number(line: Line) -> int | None:
 
 
 def _region(paragraphs: list[PdfParagraph], start: int, headed: bool) -> list[PdfParagraph]:
-    """The paragraphs as far as the next heading, if a list may begin here."""
+    """Return the paragraphs up to the next heading, or none if no list can start here."""
     first = paragraphs[start]
     if not headed:
         opening = " ".join(line.text for line in first.lines[:8])
@@ -141,13 +141,13 @@ def _is_list_of_works(entries: list[list[Line]]) -> bool:
     if len(entries) < max(3, 4 * (pages - 1)):
         return False
     texts = [_rough(entry) for entry in entries]
-    # So are the points of an argument, which may each cite a work but start with no author.
+    # So are the points of an argument. They may cite works, but do not start with an author.
     signed = sum(bool(parse_reference(text).authors) for text in texts[:8])
     return signed >= 2 and sum(map(looks_like_reference, texts)) >= 0.7 * len(texts)
 
 
 def _is_in_run(line: Line, size: float) -> bool:
-    """Addresses and small capitals are often set a little smaller than the rest of an entry."""
+    """Whether the line is a URL or small capitals, often set smaller than the rest of an entry."""
     return 0.75 * size < line.size < 1.15 * size and (
         line.mono or line.small_caps or "/" in line.text
     )
@@ -179,7 +179,7 @@ def _by_number(lines: list[Line]) -> list[list[Line]]:
 
 
 def _follows(entry: list[Line], line: Line, strays: int) -> bool:
-    """Whether a line with no label goes on with the entry, rather than with text after the list."""
+    """Whether an unlabelled line continues the entry, rather than being text after the list."""
     last = entry[-1]
     if len(entry) >= _LONGEST_ENTRY:
         return False
@@ -205,7 +205,7 @@ def _columns(lines: list[Line]) -> Iterator[list[Line]]:
 
 
 def _starts_by_shape(lines: list[Line]) -> list[bool]:
-    """Which lines start an entry: by their indent, or else by the gap or the words before them."""
+    """Tell for each line whether it starts an entry, by its indent, spacing or wording."""
     starts: list[bool] = []
     hanging: bool | None = None
     last: Line | None = None
@@ -259,7 +259,7 @@ def _cut(lines: list[Line], starts: list[bool]) -> list[list[Line]]:
 
 
 def _while_cited(entries: list[list[Line]]) -> list[list[Line]]:
-    """The entries, without the tables among them and the text that follows the list unheaded."""
+    """Drop what is not a reference: tables within the list, and text without a heading after it."""
     kept: list[list[Line]] = []
     doubtful: list[list[Line]] = []
     for entry in entries:
@@ -283,7 +283,7 @@ def _while_cited(entries: list[list[Line]]) -> list[list[Line]]:
 def _replace(
     region: list[PdfParagraph], entries: list[list[Line]]
 ) -> tuple[list[PdfParagraph], int]:
-    """The paragraphs that stand for the region's first few, and how many those are."""
+    """Return new paragraphs for the start of `region`, and how many old ones they replace."""
     starts = {entry[0]: entry for entry in entries}
     taken = {line for entry in entries for line in entry}
     used = max(i for i, p in enumerate(region) if not taken.isdisjoint(p.lines)) + 1

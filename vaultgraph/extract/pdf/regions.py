@@ -1,6 +1,6 @@
-"""Where a page's running text stands, and so where it leaves room for something else.
+"""Finds a page's columns and running text, and so the space left for figures and equations.
 
-Only the lines of text are looked at. Reading a page's drawings would cost as much again.
+Only the text lines are used, because reading a page's drawings would double the cost.
 """
 
 from collections import Counter
@@ -51,7 +51,7 @@ class Frame:
     bottom: float
 
     def column_of(self, rect: Rect) -> tuple[float, float]:
-        """The left and right edge of the column or columns that `rect` stands in."""
+        """Return the left and right edge of the column or columns that `rect` is in."""
         touched = [c for c in self.columns if c[0] < rect.x1 - 3 and rect.x0 + 3 < c[1]]
         touched = touched or [min(self.columns, key=lambda column: abs(column[0] - rect.x0))]
         return touched[0][0], touched[-1][1]
@@ -75,7 +75,7 @@ def frame_of(pages: list[PdfPage], body: BodyStyle) -> Frame:
 
 
 def is_cell(paragraph: PdfParagraph, debris: list[Line], frame: Frame) -> bool:
-    """Whether what was taken for a heading, a caption or prose stands in a table's row."""
+    """Whether a paragraph classified as a heading, caption or prose is really a table cell."""
     if (
         paragraph.role == "caption"
         and sum(bool(CAPTION.match(x.text)) for x in paragraph.lines) > 2
@@ -96,7 +96,7 @@ def is_cell(paragraph: PdfParagraph, debris: list[Line], frame: Frame) -> bool:
 
 
 def is_running(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
-    """Whether it is the document's own text, and no part of a figure, a table or a formula."""
+    """Whether the paragraph is running text, rather than part of a figure, table or formula."""
     first, role = paragraph.lines[0], paragraph.role
     if role in ("front", "entry", "caption") or first.turned:
         return not first.turned
@@ -125,7 +125,7 @@ def is_running(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
 
 
 def is_doubtful(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
-    """Whether running text might as well be a table's heading row or a cell with a sentence."""
+    """Whether running text could also be a table's header row, or a cell with a sentence."""
     if paragraph.role in ("caption", "entry", "front"):
         return False
     first, box = paragraph.lines[0], paragraph.box

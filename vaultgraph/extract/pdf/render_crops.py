@@ -1,4 +1,7 @@
-"""Drawing the crops. Their areas were told from the text alone, so the ink has the last word."""
+"""Draws the figures, tables and equations of a PDF as pictures.
+
+Each area was estimated from the text, so it is trimmed or widened to fit what is drawn.
+"""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -62,7 +65,7 @@ def _crop(page: pymupdf.DisplayList, area: tuple[int, ...]) -> Image.Image:
 
 
 def _clear_of(inked: Sequence[int], start: int, end: int, gap: int = 1) -> tuple[int, int]:
-    """Each edge moves out to the next blank strip, if there is one."""
+    """Move each edge outwards to the next blank strip, if there is one."""
     line, blank = bytes(map(bool, inked)), bytes(gap)
     before, after = line.rfind(blank, 0, start + 1), line.find(blank, max(0, end - 1))
     return before if before >= 0 else start, after + 1 if after >= 0 else end

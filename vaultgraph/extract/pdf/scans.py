@@ -1,4 +1,4 @@
-"""Pages that are pictures: telling them from pages with text, and reading them by OCR."""
+"""Detects scanned pages and reads them with OCR."""
 
 from collections import Counter
 from statistics import median
@@ -46,7 +46,7 @@ def read_scan(source: pymupdf.Page, number: int) -> PdfPage:
 
 
 def _in_rows(lines: list[Line]) -> list[Line]:
-    """Each row from left to right, so that a label comes before its line."""
+    """Sort lines by row and then from left to right, so that a label precedes its line."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.base):
         if not rows or line.base - rows[-1][0].base > 0.4 * line.size:
@@ -56,7 +56,7 @@ def _in_rows(lines: list[Line]) -> list[Line]:
 
 
 def steady_sizes(pages: list[PdfPage]) -> None:
-    """Give the running text of scanned pages one size, so that it is told from the rest."""
+    """Give the running text of scanned pages one font size, so that other text stands out."""
     lines = [line for page in pages if page.scanned for line in page.lines]
     long = [line for line in lines if len(line.text) >= 12]
     for line in lines:
@@ -81,7 +81,7 @@ def steady_sizes(pages: list[PdfPage]) -> None:
 
 
 def _follow_neighbours(lines: list[Line], measured: dict[Line, float]) -> None:
-    """A short line says little about its size. The full line just above it says more."""
+    """Give a short line the size of the full line above it, which is measured more reliably."""
     full = [line for line in lines if len(line.text) >= 35]
     for line in lines:
         for above in full if len(line.text) < 35 else ():

@@ -1,4 +1,4 @@
-"""The lines of a page's text layer."""
+"""Reads the lines of a page's text layer, with their positions and fonts."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ _TURNS = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 
 
 def read_page(text: pymupdf.TextPage, number: int) -> PdfPage:
-    # True heights double the cost, and show only in the box of a line that is not upright.
+    # True heights double the cost, and matter only for lines that are not upright.
     content, raws = _extracted(text, true_heights=False)
     direction = _UPRIGHT
     if any(raw["dir"] != _UPRIGHT for raw in raws):
@@ -73,7 +73,7 @@ def text_page(source: pymupdf.Page) -> pymupdf.TextPage:
 
 
 def _extracted(text: pymupdf.TextPage, *, true_heights: bool) -> tuple[Raw, list[Raw]]:
-    """The page's content, and its lines."""
+    """Return MuPDF's description of the page, and the lines in it."""
     was = pymupdf.TOOLS.unset_quad_corrections()
     pymupdf.TOOLS.unset_quad_corrections(not true_heights)
     try:
@@ -85,7 +85,7 @@ def _extracted(text: pymupdf.TextPage, *, true_heights: bool) -> tuple[Raw, list
 
 
 def _is_stamp(line: Line, raw: Raw, page: PdfPage) -> bool:
-    """A stamp runs up the margin, and a watermark slants across the page."""
+    """Whether a rotated line is a stamp in the margin or a slanted watermark."""
     x, y = raw["dir"]
     in_margin = line.x1 < 0.1 * page.width or line.x0 > 0.92 * page.width
     return in_margin or bool(abs(x) > 0.2 and abs(y) > 0.2)
@@ -120,7 +120,7 @@ def _turn_upright(raw: Raw, direction: tuple[int, int], width: float, height: fl
 
 @lru_cache(maxsize=4096)
 def _face(font: str, flags: int) -> tuple[bool, bool, bool, bool]:
-    """Bold, italic, monospaced, mathematical. Names tell where the flags are unset or wrong."""
+    """Return (bold, italic, monospaced, maths). The name is used too, as flags are unreliable."""
     return (
         bool(flags & pymupdf.TEXT_FONT_BOLD or _BOLD.search(font)),
         bool(flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC.search(font)),
@@ -130,7 +130,7 @@ def _face(font: str, flags: int) -> tuple[bool, bool, bool, bool]:
 
 
 def _plain_line(raw: Raw, page: int) -> Line | None:
-    """What `_line` makes of most lines, more quickly: one span of text with no wide gap."""
+    """A fast path for `_line`, for the usual case of one span with no wide gap. Else None."""
     spans = raw["spans"]
     text, font, size = spans[0]["text"], spans[0]["font"], spans[0]["size"]
     if len(spans) > 1 or size < 1 or "  " in text or not text.isprintable():
@@ -197,7 +197,7 @@ def _line(raw: Raw, page: int) -> Line | None:
 
 
 def _lower_small_caps(spans: list[Raw], base: float) -> bool:
-    """Small capitals are drawn as capitals of a smaller size: give them back their case."""
+    """Lower-case small capitals, which are drawn as smaller capitals. Return whether any were."""
     for span in spans:
         if span["text"] != span["text"].upper():
             return False

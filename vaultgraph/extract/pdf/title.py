@@ -1,4 +1,4 @@
-"""The title on a title page."""
+"""Finds the title on a PDF's first page."""
 
 import re
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Title:
 
 
 def find_title(page: PdfPage, body: BodyStyle, declared: str, words: Vocabulary) -> Title | None:
-    """The most prominent lines. The metadata's title, `declared`, counts only if it is printed."""
+    """Pick the most prominent lines. `declared`, the metadata's title, counts only if printed."""
     lines = sorted(
         (line for line in page.lines if not line.turned and line.base < 0.75 * page.height),
         key=lambda line: (round(line.base), line.x0),
@@ -95,7 +95,7 @@ def _extends(last: Line, line: Line, body: BodyStyle, words: Vocabulary) -> bool
         return True
     if _MASTHEAD.fullmatch(last.text) and len(last.text) > 12:
         return False
-    # In a typescript the authors may follow in the title's own type.
+    # In a typed manuscript the authors may follow in the same font as the title.
     plain = size < 1.25 * body.size
     return not (plain and (last.text.isupper() > line.text.isupper() or names_in(line, words)))
 
@@ -163,7 +163,7 @@ def _score(
 
 
 def _names_journal(text: str, group: list[Line], page: PdfPage) -> bool:
-    """Whether it recurs before a volume or a year, as in "Gene 12 (1980) 1-10"."""
+    """Whether the text recurs before a volume or a year, as in "Gene 12 (1980) 1-10"."""
     start = fold(text)
     return len(start) < 60 and any(
         (folded := fold(line.text)).startswith(start) and folded[len(start) :][:1].isdigit()
