@@ -1,4 +1,4 @@
-"""Types as written, in any of the languages, reduced to chains."""
+"""Converts type annotations, in any of the languages, to chains."""
 
 # ruff: noqa: SIM905
 
@@ -46,12 +46,12 @@ _PLAIN = frozenset(
 
 @lru_cache(maxsize=20_000)
 def type_chains(text: str) -> tuple[Chain, ...]:
-    """The values that a variable of this type may hold."""
+    """Return the values that a variable of this type may hold."""
     return tuple(_read(_NOISE.sub("", text))) if len(text) <= _LONGEST else ()
 
 
 def type_name(text: str) -> Chain:
-    """The name of a type without its arguments, as a base class or a receiver has it."""
+    """Return a type's name without its arguments, as needed for a base class or a receiver."""
     match = _NAMED.match(_NOISE.sub("", text[:_LONGEST]).strip("&( \n"))
     return _path(match[1]) if match else ()
 
@@ -90,7 +90,7 @@ def _read(text: str) -> list[Chain]:
 
 
 def _field(text: str) -> list[Chain]:
-    """One member of a type that is written out, as in `{ page: Page; [name: string]: Link }`."""
+    """Read one member of an inline type, as in `{ page: Page; [name: string]: Link }`."""
     name, *declared = (part.strip() for part in _split(text, (":",)))
     if len(declared) != 1 or not (name.startswith("[") or name.lstrip("$").isidentifier()):
         return []

@@ -1,4 +1,4 @@
-"""The words of docstrings and comments, and which of them are worth showing."""
+"""Strips the markers from comments and docstrings, and decides which are worth showing."""
 
 import re
 from textwrap import dedent
@@ -28,7 +28,7 @@ _DIRECTIVE = re.compile(
 
 
 def uncommented(comment: str) -> str:
-    """The words of a comment or a run of line comments, each on the line where it stood."""
+    """Strip the markers from a comment or a run of line comments, keeping its line breaks."""
     if opening := _OPENING.match(comment):
         text = _STAR.sub("", _CLOSING.sub("", comment[opening.end() :]))
         return _dedented(text)

@@ -1,4 +1,4 @@
-"""Settings files that say where imports lead. They get no note."""
+"""Reads the project files that say where imports lead, such as `go.mod`. They get no note."""
 
 import json
 import re
@@ -69,7 +69,7 @@ def _table(settings: dict[str, Any], key: str) -> dict[str, Any]:
 
 
 def _strings(value: object) -> Iterator[str]:
-    """Every string in a value, whatever its shape."""
+    """Yield every string in a value, however it is nested."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):

@@ -1,4 +1,4 @@
-"""Documentation, whatever its markup, as plain paragraphs and examples."""
+"""Converts documentation comments, in any markup, to plain paragraphs and code examples."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ _PLAIN = (
 
 
 def doc_blocks(words: str, line: int, language: str) -> Iterator[Block]:
-    """`words` start at `line`, and each block keeps its line breaks so that places stay true."""
+    """Split `words`, which start at `line`, into blocks. Line breaks stay, so places are right."""
     run: list[str] = []
     start, was_code = 0, False
     for number, (text, is_code) in enumerate((*_classified(words), ("", False))):
@@ -55,7 +55,7 @@ def doc_blocks(words: str, line: int, language: str) -> Iterator[Block]:
 
 
 def _classified(words: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is part of an example. Fences and rules become empty lines."""
+    """Yield each line, and whether it is example code. Fences and rules become empty lines."""
     fenced = session = tagged = False
     code_below: int | None = None  # what is indented by more than this is code
     for line in words.split("\n"):

@@ -1,4 +1,4 @@
-"""Expressions reduced to chains, by their punctuation and so alike in every grammar."""
+"""Converts expressions to chains. It goes by punctuation, so it works for every grammar."""
 
 import re
 
@@ -16,7 +16,7 @@ _LITERALS = frozenset(
     {b"None", b"True", b"False", b"null", b"nil", b"true", b"false", b"undefined"}
 )
 _PREFIXES = frozenset({"await", "try", "try?", "try!", "&", "*", "mut", "::", "\\", "@import"})
-# Those whose value is one of their operands.
+# Operators whose result is one of their operands.
 _OPERATORS = frozenset({"or", "||", "??", "?:", "||=", "if", "?", "=", ":=", "as", "satisfies"})
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -27,7 +27,7 @@ class ExpressionReader:
         self._separators = language.separators
         self._dotted = "." in language.separators
         self._unwrap = language.unwrap
-        # Nodes whose value a query has told, by their id: casts, `new` and `require`.
+        # The values that queries have already found, by node id: casts, `new` and `require`.
         self.known: dict[int, list[Chain]] = {}
 
     def text(self, node: Node) -> str:
@@ -40,7 +40,7 @@ class ExpressionReader:
         return list(type_chains(self.text(node)))
 
     def chains(self, node: Node, depth: int = 0) -> list[Chain]:
-        """The chains that the expression may stand for. Empty if it is no chain."""
+        """Return the chains that the expression may stand for, or none if it is not a chain."""
         if match := _DOTTED.fullmatch(self._source, node.start_byte, node.end_byte):
             if match[0] in _LITERALS:
                 return []
@@ -55,7 +55,7 @@ class ExpressionReader:
         return self._sequence(parts, depth + 1)[:MOST_VALUES] if depth < _DEEPEST else []
 
     def callee_before(self, arguments: Node) -> list[Chain]:
-        """What is called, where the grammar gives no node for it but a row of tokens."""
+        """Return the callee, in grammars that have only a row of tokens before the arguments."""
         parts, node = [arguments], arguments.prev_sibling
         while node and len(parts) < _DEEPEST and (node.is_named or node.type in self._separators):
             parts.append(node)
@@ -94,7 +94,7 @@ class ExpressionReader:
     def _operation(
         self, mark: str, left: list[Chain], rest: list[Node], depth: int
     ) -> list[Chain] | None:
-        """The value of `left MARK rest`, where the rest is reversed. None if it is a suffix."""
+        """Evaluate `left MARK rest`, with `rest` in reverse order. None if the mark is a suffix."""
         if not rest or (mark == "?" and len(rest) != 3):
             return None
         if mark == "satisfies":
@@ -110,7 +110,7 @@ class ExpressionReader:
         return self._source[node.start_byte : node.start_byte + 1].decode("latin-1")
 
     def _steps(self, part: Node, mark: str, rest: list[Node], depth: int) -> Chain | None:
-        """What `part` adds to a chain. It takes from `rest` what belongs to it."""
+        """Return the steps that `part` adds to a chain, and pop the nodes it uses from `rest`."""
         if mark in self._separators:
             if not rest or self._opening(rest[-1]) in "([<":
                 return ()

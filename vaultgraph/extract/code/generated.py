@@ -1,4 +1,4 @@
-"""Tell code that a tool wrote from code that a person wrote."""
+"""Detects generated and minified code."""
 
 import re
 
@@ -38,7 +38,7 @@ _STATEMENT = re.compile(rb"[;{}][A-Za-z_$}]|\)[{;]")
 
 
 def generated_reason(data: bytes) -> str | None:
-    """Why a code file is not worth notes, or None if a person seems to have written it."""
+    """Return why a code file gets no notes, or None if a person seems to have written it."""
     opening = _HEADER.match(data[:_HEADER_BYTES].removeprefix(b"\xef\xbb\xbf"))
     header = opening[0] if opening else b""
     if _DECLARED.search(header) or (_GENERATED.search(header) and _HANDS_OFF.search(header)):

@@ -1,4 +1,4 @@
-"""Parsing, and the matches of a language's queries sorted by what they describe.
+"""Parses source code, runs the language's queries and groups the matches by subject.
 
 `docs/code.md` lists the captures that a query file may use.
 """

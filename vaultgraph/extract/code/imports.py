@@ -1,4 +1,4 @@
-"""Import statements, as the module that each loads and the name that it binds."""
+"""Reads import statements: the module that each loads and the name that it binds."""
 
 import re
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ def _plain(node: Node, match: Match, settings: Settings, reader: ExpressionReade
 
 
 def _leaves(text: str) -> Iterator[tuple[list[str], str]]:
-    """Each path in a tree such as `a::{b, c::{self, d as e}, *}`, and the name that it binds."""
+    """Yield each path in a tree such as `a::{b, c::{self, d as e}, *}`, and the name it binds."""
     tokens = _TOKEN.findall(_COMMENT.sub("", text))
     while len(tokens) > 1 and tokens[0] in _KEYWORDS:
         del tokens[0]

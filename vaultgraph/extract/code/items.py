@@ -1,4 +1,4 @@
-"""The file's text, shared out among the items of the file, its classes and its functions."""
+"""Divides a code file's text among the items for the file, its classes and its functions."""
 
 import re
 from bisect import bisect_right
@@ -100,7 +100,7 @@ class Items:
         )
 
     def _extent(self, region: Region) -> tuple[int, int]:
-        """A definition with its decorators and the comment above it, which is its documentation."""
+        """Return a definition's byte range, with its decorators and the doc comment above it."""
         start = first = self._with_lead(region.start)
         for index in range(bisect_right(self._ends, start) - 1, -1, -1):
             remark = self._remarks[index]
@@ -119,7 +119,7 @@ class Items:
         return start, tail.end() if tail and not ends_line else region.end
 
     def _leads(self, remark: _Remark, start: int, may_stand_off: bool) -> bool:
-        """Whether it stands right above `start`. A block comment may leave one empty line."""
+        """Whether the remark is directly above `start`. A block comment may be one line off."""
         if _ADJACENT.fullmatch(self._source, remark.end, start):
             return True
         block = may_stand_off and self._source.startswith(b"/*", remark.start)
@@ -129,7 +129,7 @@ class Items:
         )
 
     def _find_file_doc(self) -> None:
-        """The comment that opens the file, after its licence."""
+        """Record the first comment after the licence as the file's documentation."""
         position = 0
         for remark in self._remarks:
             if remark.kind != "comment" or not _PREAMBLE.fullmatch(
@@ -168,7 +168,7 @@ class Items:
             yield self._item(regions, tuple(text[symbol]))
 
     def _is_own(self, docstring: _Remark, holder: Region) -> bool:
-        """The docstring of a nested function stays in the source of the one around it."""
+        """Whether it documents `holder`. A nested function's docstring stays in the code."""
         return not self._outline.at(docstring.start).nested or holder.kind == "file"
 
     def _code(self, cuts: list[_Remark]) -> Iterator[tuple[str, Block]]:
@@ -227,7 +227,7 @@ class Items:
 
 
 def _heading(definition: str) -> str:
-    """The first line of a definition, and the lines that its brackets run on to."""
+    """Return a definition's first line, continued until its parentheses close."""
     lines, depth = [], 0
     for line in definition.split("\n"):
         lines.append(line)

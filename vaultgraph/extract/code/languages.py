@@ -1,4 +1,4 @@
-"""The table of languages. A row, with its file in `queries/`, is all that a language needs."""
+"""Lists the supported languages. A new one needs only a row here and a file in `queries/`."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ class Language:
     functions_apart: bool = False
     # A suffix that takes a value out of its wrapper.
     unwrap: str = ""
-    # Macros make sound code look broken to the grammar, so errors are not reported.
+    # Macros make valid code look broken to the grammar, so errors are not reported.
     macros: bool = False
 
 
@@ -101,6 +101,6 @@ _BY_SUFFIX = {
 
 
 def language_of(name: str) -> str | None:
-    """The language of the file called `name`, if it is one that we read."""
+    """Return the language of the file called `name`, or None if it is not supported."""
     _, dot, suffix = name.rpartition(".")
     return _BY_SUFFIX.get(suffix.lower()) if dot else None

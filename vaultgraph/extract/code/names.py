@@ -1,4 +1,4 @@
-"""What a file defines, binds and uses, as the linker needs it."""
+"""Collects the definitions, bindings and uses of names in a code file, for the linker."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ class Names:
         self._outline = outline
         self._items = items
         self._variables = Variables(reader, language)
-        # The names of files and classes, which other files can see.
+        # Names bound at file or class level, which other files can see.
         self._members: dict[tuple[int, str, bool], list[Variable]] = defaultdict(list)
         self._uses: dict[tuple[str, int, tuple[Chain, ...]], Use] = {}
 
@@ -120,7 +120,7 @@ class Names:
                 self._members[region.number, name, False].append(variable)
 
     def _assign(self, name: str, variable: Variable) -> None:
-        """A new value for a name that is declared elsewhere, unless its type is declared."""
+        """Record a new value for a name declared elsewhere, unless it has a declared type."""
         declared = self._variables.declaration(name, variable.region)
         if not declared:
             self._members[FILE, name, False].append(variable)
@@ -142,7 +142,7 @@ class Names:
                     found[subject, start] = subject, name or self._reader.text(node), variable
                 variable = found[subject, start][2]
                 if "argument" in match and "value" in variable.captures:
-                    continue  # a pattern that knows the function has said more
+                    continue  # a pattern specific to this function has already given the value
                 variable.captures.update(match)
                 for part in (*match.get("type", ()), *match.get("value", ())):
                     variable.start = max(variable.start, part.end_byte)
@@ -224,7 +224,7 @@ class Names:
             )
 
     def _results(self, function: Region, returned: list[Node]) -> list[Chain]:
-        """What a function returns: its declared type, or else the values that it returns."""
+        """Return what a function returns: its declared type, or else the returned values."""
         chains: list[Chain] = []
         declared = function.first("returns")
         if declared:
@@ -261,7 +261,7 @@ def _callback_step(match: Match) -> str:
 
 
 def _position(node: Node) -> int:
-    """Its number in a list of arguments or parameters, in which a declared `this` has none."""
+    """Return the node's index among arguments or parameters, not counting a declared `this`."""
     count, sibling = 0, node.prev_named_sibling
     while sibling and count < _MOST_PARAMETERS:
         count += not (

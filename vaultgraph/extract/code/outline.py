@@ -1,4 +1,4 @@
-"""The nesting of a file's definitions and blocks."""
+"""Works out how a code file's definitions and blocks are nested."""
 
 import re
 from bisect import bisect_right
@@ -15,7 +15,7 @@ from vaultgraph.facts.code import FILE, Chain, DefinitionKind
 
 RegionKind = DefinitionKind | Literal["file", "scope", "lambda"]
 
-# Where several patterns match one node, the first of these kinds holds.
+# If several patterns match one node, the first of these kinds wins.
 _KINDS: tuple[RegionKind, ...] = (
     "class", "function", "extension", "object", "module", "namespace", "lambda", "scope",
 )  # fmt: skip
@@ -39,7 +39,7 @@ class Region:
     number: int = FILE
     qualified: str = ""
     symbol: str = ""
-    # Inside a named function, to whose item it belongs.
+    # It is inside a named function, and so is part of that function's item.
     nested: bool = False
     # The type that an extension extends.
     owner: Chain = ()
@@ -50,7 +50,7 @@ class Region:
 
 
 class Partition:
-    """Which of some nested ranges is the innermost at each position."""
+    """Finds the innermost of some nested ranges at any position."""
 
     def __init__(self, outermost: Region, ranges: Iterable[tuple[int, int, Region]]) -> None:
         """The ranges come in order of their start, and the outer one first."""
@@ -111,14 +111,14 @@ class Outline:
         if region.kind == "namespace":
             region.name = ".".join(_PATH.split(region.name))
         region.name = " ".join(region.name.split()) or region.default_name
-        # With no name, a pattern for a part of it matched alone, or the parser lost its way.
+        # There is no name if only a pattern for one of its parts matched, or after a parse error.
         if not region.name or len(region.name) > _LONGEST_NAME:
             return False
         self._number(region)
         return True
 
     def _extension(self, owner: Chain, around: Region, start: int) -> Region:
-        """The scope of a method that is written outside its type."""
+        """Return the scope for a method that is defined outside its type."""
         key = id(around), owner
         if key not in self._extensions:
             region = Region("extension", start, start, name=owner[-1], parent=around, owner=owner)
@@ -134,7 +134,7 @@ class Outline:
             region.qualified = f"{region.parent.qualified}.{region.name}".lstrip(".")
 
     def _give_symbols(self) -> None:
-        """Definitions of one name share an item, as overloads do, unless namespaces part them."""
+        """Set the symbols. Definitions of one name in one namespace share an item, as overloads."""
         homes: dict[str, str] = {}
         for region in self.definitions:
             if region.kind in ("class", "function") and not region.nested:
@@ -148,7 +148,7 @@ class Outline:
 
 
 def _split(path: str) -> tuple[Chain, str]:
-    """The owner and the name in `Stack<T>::push` or `M.push`."""
+    """Split `Stack<T>::push` or `M.push` into the owner and the name."""
     operator = _OPERATOR.search(path)
     bare = re.sub(r"<.*>", "", path[: operator.start()] if operator else path, flags=re.DOTALL)
     *owner, name = (re.split(r"\s", part.strip())[-1] for part in re.split("[.:]+", bare))
@@ -165,7 +165,7 @@ def namespace_of(region: Region | None) -> str:
 
 
 def _regions(matches: Matches, length: int) -> list[Region]:
-    """One region for each node, with the captures of all the patterns that matched it."""
+    """Return one region for each node, with the captures of all the patterns that matched it."""
     by_node: dict[int, Region] = {}
     for kind in _KINDS:
         for node, match, settings in matches[kind]:

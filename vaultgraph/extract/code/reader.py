@@ -1,4 +1,4 @@
-"""One code file, from bytes to facts."""
+"""Reads one code file into facts."""
 
 import re
 
@@ -22,7 +22,7 @@ _OBJECTIVE_C = re.compile(rb"^@(?:interface|protocol) \w", re.MULTILINE)
 
 
 def extract(data: bytes, options: Options) -> Facts:
-    """The file, classes and functions in `data`, which is in the language `options.dialect`."""
+    """Extract the file, its classes and its functions. `options.dialect` is the language."""
     dialect = options.dialect
     if dialect not in LANGUAGES:
         raise Unsupported(f"{dialect or 'its language'} is not a language that we read")

@@ -1,7 +1,7 @@
-"""Parsing a file that has errors, so that the definitions around them are still found.
+"""Parses a file that may have syntax errors, so that the definitions around them are found.
 
-A parser recovers from most mistakes, but an open bracket can cost all that follows it. The text
-that it trips over is then blanked, which keeps every position, and the file is parsed again.
+A parser recovers from most mistakes, but an unclosed bracket can lose all that follows it. The
+broken text is then replaced with spaces, which keeps every position, and the file is parsed again.
 """
 
 import re
@@ -28,7 +28,7 @@ _MACROS = re.compile(
 
 
 def parse(grammar: Grammar, language: Language, source: bytes) -> tuple[Matches, tuple[str, ...]]:
-    """The matches of the language's queries, and a warning if some code was not understood."""
+    """Return the matches of the language's queries, and a warning if some code did not parse."""
     root = grammar.parse(source)
     if root.has_error and language.macros:
         source = _MACROS.sub(lambda macro: b" " * len(macro[0]), source)
@@ -66,7 +66,7 @@ def _opening(source: bytes) -> bytes:
 def _broken(
     grammar: Grammar, source: bytes, start: int, end: int, frame: tuple[bytes, bytes], depth: int
 ) -> Iterator[tuple[int, int]]:
-    """The smallest indented blocks that do not parse inside `frame`, the text around them."""
+    """Yield the smallest indented blocks that fail to parse in `frame`, the text around them."""
     before, after = frame
     for left, body, right in _blocks(source, start, end):
         if left == 0 and before:
@@ -86,7 +86,7 @@ def _broken(
 
 
 def _blocks(source: bytes, start: int, end: int) -> Iterator[tuple[int, int, int]]:
-    """Where each line with the deeper lines below it starts, where those start, and its end."""
+    """Yield (start, start of body, end) for each line and the lines indented under it."""
     left, body, right, indent, decorated = None, end, start, 0, False
     for line in _LINE.finditer(source, start, end):
         deeper = left is not None and len(line[1]) > indent

@@ -1,4 +1,4 @@
-"""Local variables, and chains with each one replaced by its value."""
+"""Tracks local variables, and replaces them in chains with their values."""
 
 from dataclasses import dataclass, field
 
@@ -72,7 +72,7 @@ class Variables:
         return [chain + then for chain in chains] if then else chains
 
     def expand(self, chains: list[Chain], region: Region, position: int) -> list[Chain]:
-        """The chains as they stand at `position`, with no local variable left in them."""
+        """Replace the local variables in `chains` with the values that they have at `position`."""
         found: list[Chain] = []
         for chain in chains:
             heads = self._head(chain, region, position)
@@ -86,7 +86,7 @@ class Variables:
         return list(dict.fromkeys(found))[:MOST_VALUES] if len(found) > 1 else found
 
     def _head(self, chain: Chain, region: Region, position: int) -> list[Chain] | None:
-        """What the chain's first name stands for. None if only the linker can tell."""
+        """Return what the chain's first name stands for, or None if only the linker can tell."""
         name, language = chain[0], self._language
         if name[0] in (IMPORT, DEFINED):
             return None
@@ -104,7 +104,7 @@ class Variables:
             if reaching := _reaching(declared[1], position):
                 return [value for variable in reaching for value in self.values(variable)]
             later = [v for v in declared[1][:_LOOK_BACK] if "within" not in v.captures]
-            if later and _in_closure(region, declared[0]):  # which may run after them
+            if later and _in_closure(region, declared[0]):  # a closure may run after them
                 return [value for variable in later for value in self.values(variable)]
             declared = self.declaration(name, declared[0].parent)
         return None
@@ -131,7 +131,7 @@ def _in_closure(region: Region | None, home: Region) -> bool:
 
 
 def _reaching(variables: list[Variable], position: int) -> list[Variable]:
-    """The assignments whose value may still hold at `position`, the latest first."""
+    """Return the assignments whose value may still hold at `position`, the latest first."""
     found: list[Variable] = []
     for variable in reversed(variables):
         if within := variable.captures.get("within"):
