@@ -1,4 +1,4 @@
-"""The files in the `data` folder of an account's archive."""
+"""Reads the files in the `data` folder of a Twitter archive."""
 
 import re
 from collections import Counter
@@ -64,11 +64,7 @@ def read(text: str) -> Reading:
 
 
 def _sign(own: list[Tweet], replied_to: dict[str, str]) -> None:
-    """Give the owner's tweets a handle.
-
-    No record names its author. But the owner's replies to their own tweets do, and so do the
-    addresses of their pictures.
-    """
+    """Fill in the owner's handle, which only self-replies and picture URLs reveal."""
     posts = {tweet.id for tweet in own if not tweet.retweet_id}
     votes = Counter(handle for parent, handle in replied_to.items() if parent in posts)
     for tweet in own:

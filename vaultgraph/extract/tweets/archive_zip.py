@@ -1,4 +1,4 @@
-"""An account's archive, as the zip file it arrives in."""
+"""Reads a Twitter archive that is still in its zip file."""
 
 import re
 from collections import Counter
@@ -45,7 +45,7 @@ def read(package: ZipArchive, options: Options) -> Facts:
 
 
 def _share_owner(tweets: list[Tweet]) -> None:
-    """One part that shows the owner's handle shows it for all."""
+    """Copy the owner's handle from the parts of the archive that reveal it to the others."""
     handles = Counter(t.handle for t in tweets if t.saved_as == "post" and t.handle)
     for owner, _ in handles.most_common(1):
         for tweet in tweets:

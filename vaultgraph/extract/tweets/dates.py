@@ -1,4 +1,4 @@
-"""The day on which a tweet was posted, from the many ways in which exporters write it."""
+"""Parses a tweet's date from the many formats that exporters use."""
 
 import re
 from datetime import UTC, date, datetime, timedelta
@@ -22,7 +22,7 @@ _SERIAL = re.compile(r"([345]\d{4})(?:[.,]\d+)?")  # a spreadsheet's count of da
 
 
 def day_of(written: str) -> str:
-    """YYYY-MM-DD, in UTC if a zone is given. Empty if it is no date or could be two: 01/02/2024."""
+    """Return YYYY-MM-DD, in UTC if a zone is given. Empty if invalid or ambiguous: 01/02/2024."""
     try:
         day = _parse(written.strip())
     except (ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""The fields of a record by meaning, whatever its exporter calls them.
+"""Looks up the fields of a tweet record, under any of the names that exporters use.
 
 Names are folded, so `tweetId`, `Tweet ID` and `tweet_id` are one. The best name comes first.
 """
@@ -65,7 +65,7 @@ SIGNS = frozenset(
 PRIVATE = frozenset(_names("recipientid senderid dmconversationid messagecreate dmconversation"))
 
 _BLANK = frozenset(("", "null", "none", "nan", "na", "n/a", "[]", "-"))
-# A number that was kept from a spreadsheet's rounding: '20, ="20", id:20, tweet_id:20.
+# An id, perhaps written so that spreadsheets do not round it: '20, ="20", id:20, tweet_id:20.
 _ID = re.compile(r"""(?:'|="|[a-z_]*id[:_ ]|x)?(\d{1,19})(?:["']|(?<!\d{16})\.0+)?""", re.I | re.A)
 _folded = lru_cache(4096)(fold)
 
@@ -93,7 +93,7 @@ class TweetRecord:
         return next((match[1] for match in matches if match and int(match[1])), "")
 
     def child(self, *names: str) -> "TweetRecord":
-        """The first of these fields that is an object, or an empty record."""
+        """Return the first of these fields that is an object, or an empty record."""
         for name in names:
             if isinstance(value := self.fields.get(name), dict):
                 return TweetRecord(value)
@@ -106,7 +106,7 @@ class TweetRecord:
         return [TweetRecord(entry) for entry in value if isinstance(entry, dict)]
 
     def unwrapped(self) -> "TweetRecord":
-        """With the fields of the envelopes that archives and the web client put around it."""
+        """Return the record merged with the objects that archives and the web client nest in it."""
         fields: dict[str, Any] = {}
         for name in ("result", "tweet", "like", "bookmark", "legacy", "core"):
             if name in self.fields and (inner := self.child(name)).fields:

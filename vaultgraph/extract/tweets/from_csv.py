@@ -1,4 +1,4 @@
-"""Tweets in a table, one to a row."""
+"""Reads tweets from a table that has one in each row."""
 
 import csv
 import io
@@ -37,7 +37,7 @@ def read(text: str) -> Reading:
             else:
                 foreign.append(line)
     long_ids = [number for _, record in records if len(number := record.id(*fields.ID)) > 16]
-    # One true id in a thousand ends in three zeros; all of a spreadsheet's do.
+    # Spreadsheets zero all digits after the 15th. Few real ids end so, but all rounded ones do.
     reader = RecordReader(rounded_ids=2 * sum(not int(n[15:]) for n in long_ids) > len(long_ids))
     for line, record in records:
         reader.add(record, line)
@@ -51,7 +51,7 @@ def _may_hold_tweets(text: str) -> bool:
 
 
 def _find_header(sample: str) -> tuple[str, int, list[str]] | None:
-    """The delimiter, last line and folded cells of the row that names the most known columns."""
+    """Return the delimiter, last line and folded cells of the row with most known column names."""
     best, most = None, 1
     for delimiter in _DELIMITERS:
         rows = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
@@ -66,7 +66,7 @@ def _find_header(sample: str) -> tuple[str, int, list[str]] | None:
 def _rows(
     text: str, delimiter: str, after: int, width: int
 ) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row below the header with its first line. The row is None if it is malformed."""
+    """Yield (first line, cells) for each row below the header. The cells are None if malformed."""
     lines = io.StringIO(text).readlines()
     while after < len(lines):
         row, length = _row_at(lines, after, delimiter, strict=True)

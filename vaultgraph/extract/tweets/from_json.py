@@ -1,4 +1,4 @@
-"""Tweets in JSON and JSON Lines: both APIs, the web client, exporters and bookmark services."""
+"""Reads tweets from JSON and JSON Lines: both APIs, the web client, exporters and bookmarks."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _OWN_ID = re.compile(
     r'"referenced_tweets"\s*:\s*\[[^\[\]]{0,400}\]'  # passed over: these are other tweets' ids
     r'|(?:"(?:id|id_str|rest_id|tweet_?[iI]d)"\s*:\s*"?|/status/)(\d+)'
 )
-# Spares a walk through large files of other data.
+# A quick check that avoids parsing large files of other data.
 _ANY_SIGN = re.compile(r"tweet|twitter\.com|x\.com|id_?str|\d{17}", re.IGNORECASE)
 
 
@@ -79,7 +79,7 @@ def _tweet_records(value: Any, reader: RecordReader, depth: int) -> Iterator[Twe
 
 
 def _is_link(record: TweetRecord) -> bool:
-    """A tweet's address with no words, such as the entity of a link to it."""
+    """Whether the record only points to a tweet, as the entity for a link does."""
     if "indices" in record.fields or "displayurl" in record.fields:
         return True
     return record.fields.keys().isdisjoint(fields.TEXT + fields.DATE) and not record.id("tweetid")

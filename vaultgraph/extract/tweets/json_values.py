@@ -1,4 +1,4 @@
-"""The objects in JSON or JSON Lines text, read past any that are damaged."""
+"""Reads the top-level values of JSON or JSON Lines, and carries on after damaged ones."""
 
 import json
 import re
@@ -20,7 +20,7 @@ class JsonValue:
 
 
 def entries(text: str, position: int = 0) -> Iterator[JsonValue]:
-    """Each value at the top of the text or in an array there, one in memory at a time."""
+    """Yield each top-level value or array element, with only one in memory at a time."""
     line, counted, failures, damaged_until = 1, 0, 0, -1
     while (position := _skip(text, position)) < len(text):
         line, counted = line + text.count("\n", counted, position), position

@@ -1,4 +1,4 @@
-"""Tweets, from archives, JSON, CSV and threads saved as Markdown."""
+"""Chooses the reader for a file of tweets: an archive, JSON, CSV or a Markdown thread."""
 
 from vaultgraph.errors import Unreadable, Unsupported
 from vaultgraph.extract.decoding import decode

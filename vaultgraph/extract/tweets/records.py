@@ -1,4 +1,4 @@
-"""Tweets from records: the objects of a JSON file, or the rows of a table."""
+"""Builds tweets from records: the objects of a JSON file, or the rows of a table."""
 
 import re
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ def is_tweet(record: TweetRecord) -> bool:
 
 
 def lacks_text(record: TweetRecord) -> bool:
-    """Whether a record that is no tweet would be one if it had its words."""
+    """Whether a record that `is_tweet` rejects is a tweet with its text missing."""
     names = record.fields.keys()
     if not record.id(*fields.ID) or not fields.PRIVATE.isdisjoint(names):
         return False
@@ -140,7 +140,7 @@ def _address(record: TweetRecord) -> re.Match[str] | None:
 
 
 def _is_bookmark(record: TweetRecord) -> bool:
-    """Whether its date may be the day on which it was saved. A bookmark has no counters."""
+    """Whether it is a bookmark (no counters), whose date may be the day when it was saved."""
     if any(name in record.fields for name in ("idstr", "publicmetrics", *fields.COUNTERS)):
         return False
     return bool(_address(record) or record.id("tweetid"))

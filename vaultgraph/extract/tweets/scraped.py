@@ -1,4 +1,4 @@
-"""A tweet's words, out of text that was copied from the page or from its title."""
+"""Cleans up tweet text that was copied from a web page or from the page's title."""
 
 import re
 
@@ -17,7 +17,7 @@ _CONTROLS = re.compile(r"\n(?:Show this thread|Show more|Translate (?:Tweet|post
 
 
 def from_page_title(text: str) -> tuple[str, str]:
-    """The author's name and words in `Name on X: "words" / X`. Other text has no name."""
+    """Split `Name on X: "words" / X` into the name and the words. Other text has no name."""
     match = _PAGE_TITLE.fullmatch(text)
     return (match["name"], match["text"]) if match else ("", text)
 
@@ -28,7 +28,7 @@ def without_byline(text: str) -> str:
 
 
 def without_counters(text: str, counters: list[str], scraped: bool) -> str:
-    """`counters` are the record's own figures for replies, retweets and likes."""
+    """Drop trailing reply, retweet and like counts. `counters` are the record's own figures."""
     lines = _CONTROLS.sub("", text).split("\n")
     shown = [count for count in counters if count != "0"]
     end = len(lines)
@@ -41,7 +41,7 @@ def without_counters(text: str, counters: list[str], scraped: bool) -> str:
 
 
 def split_preview(text: str) -> tuple[str, str]:
-    """The tweet's own words, and the link preview or quoted tweet that was shown under them."""
+    """Split the tweet's own text from the link preview or quoted tweet shown under it."""
     if match := _REPLYING.match(text):
         text = text[match.end() :]
     insert = _INSERT.search(text)

@@ -1,4 +1,4 @@
-"""A tweet as every format's reader returns it, and the item that it becomes."""
+"""Defines the `Tweet` that every format's reader returns, and converts it to an item."""
 
 import hashlib
 import html
@@ -66,7 +66,7 @@ def unescape(text: str) -> str:
 
 
 def on_lines(lines: Iterable[int], problem: str) -> list[str]:
-    """One warning for all the lines that have a problem, or none."""
+    """Return one warning that lists the lines with this problem, or none if there are none."""
     numbers = sorted(set(lines))
     if not numbers:
         return []
@@ -75,7 +75,7 @@ def on_lines(lines: Iterable[int], problem: str) -> list[str]:
 
 
 def facts_of(tweets: list[Tweet], warnings: list[str]) -> Facts:
-    """One item for each tweet, however often the file repeats it."""
+    """Make one item for each tweet, however often the file repeats it."""
     unique: dict[str, Tweet] = {}
     for tweet in tweets:
         kept = unique.setdefault(tweet.symbol, tweet)
