@@ -1,4 +1,4 @@
-"""An HTML tree as blocks of Markdown, each with the line it starts on."""
+"""Converts an HTML tree to blocks of Markdown, each with the line that it starts on."""
 
 import re
 import textwrap
@@ -35,9 +35,9 @@ class Renderer:
     def render(self, root: Element) -> list[Block]:
         try:
             blocks = list(self._block(root))
-        except RecursionError:  # tags left open by the hundred
+        except RecursionError:  # hundreds of unclosed tags
             blocks = [Block("prose", one_line(" ".join(root.itertext())), self._place(root))]
-        # Character references can spell anything, so the text is cleaned once more.
+        # Character references can produce any character, so the text is cleaned again.
         cleaned = [structs.replace(block, text=clean(block.text)) for block in blocks]
         return [
             block
@@ -72,7 +72,7 @@ class Renderer:
             yield from self._flow(element)
 
     def _flow(self, element: Element) -> Iterator[Block]:
-        """Runs of text and inline elements become paragraphs, between the blocks inside."""
+        """Render mixed content. Text and inline elements between child blocks become paragraphs."""
         run = [self.inline.text(element.text)]
         place = self._place(element, _leading_lines(element.text))
         for child in element:
@@ -120,7 +120,7 @@ class Renderer:
             yield Block("code", text, place, language=language[1] if language else "")
 
     def _list(self, element: Element) -> Iterator[Block]:
-        """A block for each entry, so that each reference in a long list has its own place."""
+        """Yield a block for each entry, so that each reference in a long list has its own place."""
         start = element.get("start", "")
         number = int(start) if start.isdecimal() and len(start) < 9 else 1
         if any(child.tag != "li" for child in element) and element.find("li") is None:
@@ -158,7 +158,7 @@ class Renderer:
             yield Block("markdown", "\n".join(lines), self._place(element))
 
     def _grid(self, cells: list[list[Element]]) -> Iterator[list[str]]:
-        """Rows of text, with empty cells where a spanning cell would shift the columns."""
+        """Yield rows of text, padded with empty cells so that spanning cells shift no columns."""
         covered_until: dict[int, int] = {}
         for number, row in enumerate(cells):
             texts: list[str] = []
@@ -181,7 +181,7 @@ def _is_block(element: Element) -> bool:
 
 
 def _is_layout(table: Element, cells: list[list[Element]]) -> bool:
-    """Whether the table arranges a page, and holds no data."""
+    """Whether the table is used for page layout rather than for data."""
     return (
         len(cells) < 2
         or max(map(len, cells)) < 2

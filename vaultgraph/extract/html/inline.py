@@ -1,4 +1,4 @@
-"""HTML's running text as Markdown: emphasis, links, pictures and formulas."""
+"""Converts inline HTML to Markdown: emphasis, links, pictures and formulas."""
 
 import re
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ _SAVED_BESIDE = re.compile(r"(?:\./)?[^/:]+[_.-](?:files|Dateien|fichiers|archiv
 
 
 def link(label: str, target: str, embed: bool = False) -> str:
-    """A Markdown link in the form that `text.markup` reads."""
+    """Return a Markdown link in the form that `text.markup` reads."""
     target = one_line(target).replace("<", "%3C").replace(">", "%3E")
     if re.search(r"[\s()]", target):
         target = f"<{target}>"
@@ -48,7 +48,7 @@ def link(label: str, target: str, embed: bool = False) -> str:
 
 
 def joined(parts: list[str]) -> str:
-    """An exclamation mark just before a link would make a picture of it."""
+    """Join the parts, with a space between "!" and a link, which would otherwise be an image."""
     parts = list(filter(None, parts))
     for number in range(1, len(parts)):
         if parts[number][0] == "[" and parts[number - 1][-1] == "!":
@@ -61,7 +61,7 @@ def as_label(text: str) -> str:
 
 
 def wrapped(text: str, before: str, after: str) -> str:
-    """`text` between two marks, with its outer spaces outside them as Markdown requires."""
+    """Put `text` between two marks, with its outer spaces outside them as Markdown requires."""
     core = text.strip()
     return text.replace(core, f"{before}{core}{after}", 1) if core else text
 
@@ -83,7 +83,7 @@ def raised_or_lowered(tag: str, text: str) -> str:
 class Inline:
     base: str = ""  # the address that relative links start from
     in_markdown: bool = False  # the text between the tags is Markdown already
-    web_only: bool = False  # other addresses lead inside a container, where no note can follow
+    web_only: bool = False  # drop other links: they point into a zip container
 
     def text(self, text: str | None) -> str:
         text = _SPACE.sub(" ", text or "")

@@ -1,7 +1,7 @@
-"""Finding the main content of a page.
+"""Finds the main content of a web page.
 
-The page's own tree is kept, pruned of menus and the like: an extractor's rewritten copy would
-lose line numbers, formulas, captions and reference lists.
+It prunes menus and the like from the page's own tree, because a library's rewritten copy would lose
+line numbers, formulas, captions and reference lists.
 """
 
 import copy
@@ -32,7 +32,7 @@ _SHORT_PAGE = 500
 
 
 def main_content(root: Element) -> Element:
-    """The element that holds the page's own text. The tree is pruned in place."""
+    """Return the element that holds the main content. The tree is pruned in place."""
     body = root.find("body")
     if body is None:
         return root
@@ -46,7 +46,7 @@ def main_content(root: Element) -> Element:
 
 
 def _weight(element: Element) -> int:
-    """The amount of text outside links."""
+    """Count the characters of text outside links."""
     linked = sum(len(text_of(anchor)) for anchor in element.iterfind(".//a[@href]"))
     return len(text_of(element)) - linked
 
@@ -84,7 +84,7 @@ def _is_chrome(element: Element) -> bool:
     if not element.attrib or tag in ("h1", "h2", "h3", "h4", "h5", "h6", "main", "article"):
         return False
     names = classes(element)
-    # The id of a section spells its heading, which may well be "social-learning".
+    # A section's id repeats its heading, so "social-learning" must not count as "social".
     if tag != "section" and "section" not in names and not re.search("-.*-", element.get("id", "")):
         names.append(element.get("id", "") if tag in ("div", "ul", "td", "table") else "")
     return any(map(_CHROME_NAME.search, names))
@@ -100,7 +100,7 @@ def _marked(body: Element, total: int) -> Element | None:
 
 
 def _guessed(root: Element, body: Element) -> Element:
-    """The innermost element that holds nearly all the text that trafilatura would keep."""
+    """Return the innermost element that holds nearly all the text that trafilatura keeps."""
     with warnings.catch_warnings(action="ignore"):  # about downloading, which we never do
         import trafilatura
 
@@ -121,7 +121,7 @@ def _guessed(root: Element, body: Element) -> Element:
 
 
 def _adopt_notes(content: Element, body: Element) -> None:
-    """Bring in the footnotes and reference lists that stand outside the article."""
+    """Move footnotes and reference lists from outside the main content to its end."""
     around = set(content.iterancestors())
     for element in body.xpath(".//*[@class or @id or @role][.//li or .//p]"):
         outside = element not in around and content not in (element, *element.iterancestors())

@@ -1,4 +1,4 @@
-"""What a page says about itself: title, authors, date and address."""
+"""Reads a web page's title, authors, date and URL from its metadata."""
 
 import json
 import re
@@ -23,7 +23,7 @@ _DATES = (
 
 
 def describe(root: Element, html: str) -> Item:
-    """The page as an item with no text yet."""
+    """Return an item with the page's metadata and no text yet."""
     meta: dict[str, list[str]] = {}
     for name, value in (*_meta_tags(root), *_linked_data(root)):
         if value := one_line(clean(value)):
@@ -85,7 +85,7 @@ def _listed(value: object) -> list[object]:
 
 
 def _title(root: Element, cited: list[str], shared: list[str], meta: dict[str, list[str]]) -> str:
-    """The title without the name of the site."""
+    """Return the page's title without the name of the site."""
     if cited:
         return cited[0]
     written = [*shared, *(clean(text_of(title)) for title in root.xpath("//head/title"))]

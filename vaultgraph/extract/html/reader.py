@@ -1,4 +1,4 @@
-"""Saved web pages."""
+"""Reads saved web pages."""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Parsing HTML, and taking out of the tree what a reader never sees."""
+"""Parses HTML, restores the TeX of formulas, and removes scripts and hidden elements."""
 
 import re
 from typing import Any, TypeAlias
@@ -11,7 +11,7 @@ Element: TypeAlias = Any  # lxml ships no types
 
 # The tag that stands for a formula once its TeX is known; its text has the dollar signs.
 FORMULA = "tex-formula"
-# And for a picture in a zip container, with the attributes `member` (a number) and `alt`.
+# The tag for a picture in a zip container, with the attributes `member` (a number) and `alt`.
 PICTURE = "packed-picture"
 
 _UNSEEN = (
@@ -26,7 +26,7 @@ _CONTROL_REFERENCE = re.compile(
     r"|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?",
     re.IGNORECASE,
 )
-# Old pages leave these open by the hundred, and look none the worse for it.
+# Old pages leave hundreds of these unclosed and still display well, so they may nest deeper.
 _LEFT_OPEN = frozenset({"font", "b", "i", "u", "small", "big", "center"})
 # The parser drops what lies deeper than about twice this.
 _PARSER_DEPTH = 1000
@@ -34,7 +34,7 @@ _FORMULA_WRAPPERS = frozenset({"katex", "katex-display", "mwe-math-element"})
 
 
 def parse(html: str) -> Element | None:
-    """The root of the document, or None if it has no content."""
+    """Return the root of the document, or None if it has no content."""
     from lxml import etree
     from lxml import html as lxml_html
 
@@ -126,7 +126,7 @@ _MATHML = {
 
 
 def _tex_of(element: Element) -> str:
-    """TeX for MathML that came without its source."""
+    """Convert MathML that has no TeX annotation to TeX."""
     parts = [_tex_of(child) for child in element if not child.tag.startswith("annotation")]
     if pattern := _MATHML.get((element.tag, len(parts))):
         return pattern.format(*parts)

@@ -1,4 +1,4 @@
-"""The body of a LaTeX file as blocks, each with the line it starts on."""
+"""Converts the body of a LaTeX file to blocks, each with the line that it starts on."""
 
 import re
 import textwrap
@@ -60,7 +60,7 @@ class LatexBody:
         return f"L{bisect_left(self._line_ends, position) + 1}"
 
     def _pieces(self, nodes: Iterable[Node]) -> Iterator[tuple[int, str | list[Block]]]:
-        """Running text, and lists of blocks, which end the paragraph."""
+        """Yield (position, piece): a string of running text, or blocks that end the paragraph."""
         for node in filter(None, nodes):
             if isinstance(node, LatexCharsNode):
                 position = node.pos
@@ -143,7 +143,7 @@ class LatexBody:
 
 
 def set_code_aside(source: str) -> tuple[str, list[Block]]:
-    """Listings would confuse the parser, so a macro marks where each stood."""
+    """Replace code listings, which would confuse the parser, with a macro, and return them too."""
     code: list[Block] = []
     line, counted = 1, 0
 
@@ -171,7 +171,7 @@ def _led_by(lead: str, blocks: list[Block]) -> list[Block]:
 
 
 def _split(nodes: list[Node], is_mark: Callable[[Node], bool]) -> list[tuple[Node, list[Node]]]:
-    """Each mark with the nodes after it. The first pair has no mark."""
+    """Split at the marks, into pairs of a mark and the nodes after it. The first has no mark."""
     parts: list[tuple[Node, list[Node]]] = [(None, [])]
     for node in nodes:
         if is_mark(node):

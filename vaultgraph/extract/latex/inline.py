@@ -1,4 +1,4 @@
-"""LaTeX's running text as Markdown. `\\cite{key}` becomes `[@key]`, which the linker reads."""
+"""Converts inline LaTeX to Markdown. `\\cite{key}` becomes `[@key]`, which the linker reads."""
 
 import re
 from collections.abc import Iterable
@@ -88,7 +88,7 @@ def arguments(node: Node) -> list[Node]:
 
 
 def content(node: Node) -> list[Node]:
-    """What is inside a macro's last argument."""
+    """Return the nodes inside a macro's last argument."""
     return [part for last in arguments(node)[-1:] for part in getattr(last, "nodelist", [last])]
 
 
@@ -156,7 +156,7 @@ def _macro(node: Node) -> str:
 
 
 def _symbol(node: Node) -> str:
-    # The converter stumbles on macros that lack their arguments.
+    # The converter raises on macros that lack their arguments.
     with suppress(LookupError, TypeError, ValueError, AttributeError):
         return Inline().text(converter().nodelist_to_text([node])).replace("$", r"\$")
     return ""

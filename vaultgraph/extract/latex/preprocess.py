@@ -1,7 +1,4 @@
-"""LaTeX made ready to parse: no comments, and the author's own macros expanded.
-
-Every line stays where it was.
-"""
+"""Removes LaTeX comments and expands the author's macros, keeping every line number."""
 
 import re
 from itertools import pairwise
@@ -35,7 +32,7 @@ _DOLLAR_OR_BOUND = re.compile(
 )
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"%?\s*(\\[a-zA-Z]+|[^\s}])")
-# Authors redefine these for looks; we need what they mean.
+# Authors redefine these only to restyle them, so their definitions are ignored.
 _STRUCTURE = re.compile(
     r"(?:sub)*(?:section|paragraph)|chapter|title|author|date|item|bibitem|cite.*"
 )
@@ -47,7 +44,7 @@ Macros = dict[str, tuple[int, str]]  # the number of arguments, and the body
 
 def prepared(source: str) -> str:
     text, macros = _without_definitions(_COMMENT.sub(_uncommented, _LISTED.sub(r"\\verb", source)))
-    # Macros can multiply one another without end.
+    # Recursive macros can grow the text without end, so its size is capped.
     room = 3 * len(text) + 10_000
     for _ in range(_ROUNDS if macros else 0):
         text = _expanded(text, macros, room)
@@ -55,9 +52,9 @@ def prepared(source: str) -> str:
 
 
 def _without_stray_dollars(text: str) -> str:
-    """A formula ends within its group and paragraph. Left open, it would swallow the file."""
+    """Escape each `$` left open in its group or paragraph, or the formula would never end."""
     strays: list[int] = []
-    groups: list[list[int]] = [[]]  # the dollar signs in each that is open
+    groups: list[list[int]] = [[]]  # the positions of `$` in each open group
     for match in _DOLLAR_OR_BOUND.finditer(text):
         if match[0] == "$":
             groups[-1].append(match.start())
@@ -72,14 +69,14 @@ def _without_stray_dollars(text: str) -> str:
 
 
 def _uncommented(match: re.Match[str]) -> str:
-    # The sign stays, or a line of comment would end its paragraph.
+    # The % stays, or a comment line would become a blank line and end its paragraph.
     if match["gone"]:
         return "%\n" * match[0].count("\n")
     return match[0] if match["words"] is None else "%"
 
 
 def _group_end(text: str, start: int) -> int:
-    """Just past the brace that closes the one at `start`, or 0."""
+    """Return the position after the brace that closes the one at `start`, or 0 if none does."""
     depth = 0
     for brace in _BRACE.finditer(text, start, start + _LONGEST_GROUP):
         depth += (brace[0] == "{") - (brace[0] == "}")

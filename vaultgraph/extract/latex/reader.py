@@ -1,4 +1,4 @@
-"""LaTeX sources. Each file is read alone: `\\input` is not followed."""
+"""Reads a LaTeX file on its own: `\\input` is not followed."""
 
 import logging
 import re
@@ -57,7 +57,7 @@ def extract(data: bytes, options: Options) -> Facts:
 
 
 def _body_text(source: str) -> str:
-    """Without the preamble, whose commands are not for our parser, but on the same lines."""
+    """Return the document body, with blank lines for the preamble, which we cannot parse."""
     begin = _BEGIN.search(source) or re.search(r"\\begin *\{document\}", source)
     start = begin.end() if begin else 0
     end = source.rfind(r"\end{document}", start)
@@ -75,7 +75,7 @@ def _first(about: list[Node], name: str) -> str:
 
 
 def _names(author: Node) -> Iterator[str]:
-    """Between `\\and`s, the first line has the names and the others have addresses."""
+    """Yield the authors' names. Between `\\and`s, lines after the first are addresses."""
     groups: list[list[Node]] = [[]]
     in_address = False
     for node in filter(None, inline.content(author)):
@@ -99,7 +99,7 @@ def _is_mark(node: Node) -> bool:
 
 
 def _other_files(source: str) -> Iterator[Block]:
-    """A link where the file brings in another, which has a note of its own."""
+    """Yield a link for each included file or bibliography, since those get their own notes."""
     line, counted = 1, 0
     for command in _OTHER_FILES.finditer(source):
         line, counted = line + source.count("\n", counted, command.start()), command.start()

@@ -1,4 +1,4 @@
-"""What a macro prints when the file does not define it. Shared by LaTeX and BibTeX."""
+"""Converts macros that the file does not define to text, for both LaTeX and BibTeX."""
 
 import re
 from functools import cache
@@ -18,7 +18,7 @@ def is_logo(name: str) -> bool:
 
 class _Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
     def macro_node_to_text(self, node: Any) -> str:
-        """The name of a macro for a word, such as `\\bert`, is nearer to it than nothing is."""
+        """Print the name of a logo, or of an unknown macro used as a word, such as `\\bert`."""
         name, source = node.macroname, node.parsing_state.s
         end = node.pos + 1 + len(name)
         is_unknown = name.isalpha() and self.latex_context.get_macro_spec(name) is None

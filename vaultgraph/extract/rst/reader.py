@@ -1,4 +1,4 @@
-"""reStructuredText, with Sphinx's additions. No file is included and no raw markup passes."""
+"""Reads reStructuredText and Sphinx's additions. Includes and raw markup are dropped."""
 
 import re
 from typing import Any
@@ -74,7 +74,7 @@ def extract(data: bytes, options: Options) -> Facts:
 
 
 def _teach(text: str) -> None:
-    """docutils drops what it does not know, and any project may add directives and roles."""
+    """Register the text's unknown directives and roles, which docutils would otherwise drop."""
     english: Any = languages.get_language("en")
     for name in map(str.lower, re.findall(r"\.\. +(?:\|[^|\n]+\| +)?([\w:.+-]+?) ?::", text)):
         standard = english.directives.get(name)

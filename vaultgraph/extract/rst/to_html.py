@@ -1,4 +1,4 @@
-"""A docutils tree as HTML elements that know their line in the source."""
+"""Converts a docutils tree to HTML elements that carry their source line numbers."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ def _add_children(parent: Element, node: nodes.Element, level: int) -> None:
 
 
 def _runs_on(paragraph: nodes.paragraph) -> bool:
-    """Whether it belongs on one line with the label before it."""
+    """Whether the paragraph belongs on the same line as the label before it."""
     outer = paragraph.parent
     if isinstance(outer, nodes.footnote | nodes.citation):
         return outer.index(paragraph) <= 1
