@@ -1,1 +1,1 @@
-"""One file's bytes become facts. An extractor knows nothing of other files or of the vault."""
+"""Turns one file's bytes into facts. An extractor knows nothing of other files or the vault."""

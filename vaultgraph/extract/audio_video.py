@@ -1,4 +1,4 @@
-"""Audio and video: a note at once, and a transcript in the slow pass."""
+"""Reads audio and video: a bare note in the first pass, and a transcript in the slow pass."""
 
 import io
 import re

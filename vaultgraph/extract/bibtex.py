@@ -1,4 +1,4 @@
-"""BibTeX and BibLaTeX files."""
+"""Reads BibTeX and BibLaTeX files."""
 
 import logging
 import re
@@ -27,7 +27,7 @@ def extract(data: bytes, options: Options) -> Facts:
     text = decode(data)
     if not text.strip():
         raise Unreadable("it is empty")
-    for name in ("bibtexparser", "pylatexenc"):  # their complaints come back as our warnings
+    for name in ("bibtexparser", "pylatexenc"):  # we report their problems as our own warnings
         logging.getLogger(name).setLevel(logging.CRITICAL)
     library = parse_string(text, parse_stack=[])
     strings: dict[str, str] = {}
@@ -64,7 +64,7 @@ def extract(data: bytes, options: Options) -> Facts:
 
 
 def _value(written: str, strings: dict[str, str]) -> str:
-    """A field without its delimiters, with `@string` names expanded and `#` joins made."""
+    """Strip a field's delimiters, expand `@string` names and join the parts around `#`."""
     written = written.strip()
     pieces = list(_PIECE.finditer(written))
     if "".join(piece[0] for piece in pieces) == written:
@@ -125,7 +125,7 @@ def _from_latex(text: str) -> str:
 
         # A bare % or & in a field is meant literally.
         latex = re.sub(r"\\href\{[^{}]*\}", "", re.sub(r"(?<!\\)[%&]", r"\\\g<0>", text))
-        # The converter stumbles on macros that lack their arguments.
+        # The converter raises on macros that lack their arguments.
         with suppress(LookupError, TypeError, ValueError, AttributeError, RecursionError):
             return one_line(clean(converter().latex_to_text(latex)))
     for latex, plain in (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("~", " ")):

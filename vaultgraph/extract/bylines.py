@@ -1,4 +1,4 @@
-"""Authors and dates, as people and pages write them."""
+"""Parses authors' names and dates in the forms that documents and web pages use."""
 
 import re
 from datetime import datetime
@@ -10,7 +10,7 @@ _IN_WORDS = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
 
 
 def date_properties(written: str) -> dict[str, Value]:
-    """`date` if the day is certain, else `year` if there is one. 03/04/2020 gives only its year."""
+    """Return `date` if the day is certain, else `year` if any. 03/04/2020 gives only a year."""
     numeric = _NUMERIC.match(written.strip())
     words = " ".join(re.findall(r"\d+|(?<!\d)\b[A-Za-z]+", written)[:3])
     attempts = [("-".join(numeric.groups()), "%Y-%m-%d")] if numeric else []
@@ -24,7 +24,7 @@ def date_properties(written: str) -> dict[str, Value]:
 
 
 def split_names(written: str) -> list[str]:
-    """The people in "A B, C D and E F" or in "B, A; D, C", given name first."""
+    """Split "A B, C D and E F" or "B, A; D, C" into names, each with the given name first."""
     names = []
     for group in re.split(r";|,? (?:and|&) |[、，]", re.sub(r"^[Bb]y |\s*<.*?>", "", written)):
         parts = [part.strip() for part in group.split(",") if part.strip()]

@@ -1,4 +1,4 @@
-"""CSV and its relatives: tweets if the rows are tweets, and else a sample of the table."""
+"""Reads delimited text: as tweets if the rows are tweets, and otherwise as a sample table."""
 
 import csv
 import re
@@ -19,7 +19,7 @@ from vaultgraph.extract.tweets.fields import PRIVATE
 from vaultgraph.facts import Block, Facts, Item
 from vaultgraph.text.normalize import fold
 
-# On a tie the comma loses: between semicolons it is a decimal mark.
+# The first wins a tie. Semicolon precedes comma, which may then be a decimal mark.
 _DELIMITERS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 _HEAD = 2_000_000
@@ -65,7 +65,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _regularity(head: str, delimiter: str) -> int:
-    """How many of the first rows this delimiter cuts into one and the same number of cells."""
+    """Count the first rows that this delimiter splits into the most common number of cells."""
     rows = islice(_rows(head, delimiter), ROWS_NEEDED)
     return max(Counter(len(row) for _, row in rows if len(row) > 1).values(), default=0)
 

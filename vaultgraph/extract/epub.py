@@ -1,4 +1,4 @@
-"""EPUB books. A place is a chapter's position in the reading order."""
+"""Reads EPUB books. A place is a chapter's position in the reading order."""
 
 import posixpath
 import re
@@ -69,7 +69,7 @@ def _member(folder: str, address: str) -> str:
 
 
 def _encrypted(archive: ZipArchive, limits: Limits) -> set[str]:
-    """Books without copy protection list their fonts here too."""
+    """Return the encrypted members. A book without DRM may still list its fonts as such."""
     if "META-INF/encryption.xml" not in archive.names:
         return set()
     root, _ = parse_xml(archive.read("META-INF/encryption.xml"), limits)
@@ -93,7 +93,7 @@ def _chapter(data: bytes, folder: str, images: ArchiveImages, limits: Limits) ->
 
 
 def _drop_contents(body: Element) -> None:
-    """A table of contents repeats the headings, and its links lead nowhere in a note."""
+    """Remove tables of contents: they repeat the headings, and their links fail in a note."""
     for element in body.xpath(".//*[self::div or self::ul or self::ol or self::dl or self::table]"):
         links = element.xpath(".//a[@href and not(contains(@href, ':'))]")
         if len(links) >= _LEAST_ENTRIES and not element.xpath(_NOT_CONTENTS):

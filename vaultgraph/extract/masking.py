@@ -1,4 +1,4 @@
-"""Mask credentials in all that an extractor found, before it is cached or linked."""
+"""Masks credentials in all that an extractor found, before it is cached or linked."""
 
 import dataclasses
 import re
@@ -17,15 +17,15 @@ from vaultgraph.text.secrets.values import looks_random
 # Takes a string and the name of the field or key that holds it.
 _Change = Callable[[str, str], str]
 
-# A list of thousands of keys is masked where each stands, without a search for every one.
+# The most credentials to search for in other strings. The rest are masked only where found.
 _MOST_KNOWN = 500
 _COLLECTIONS = (tuple, list, frozenset)
-# To every pattern this reads as the end of one text and the start of another.
+# Joins strings for one search. Every pattern treats it as a boundary between texts.
 _APART = "\n\0\n"
 
 
 def mask_facts(facts: Facts) -> Facts:
-    """`facts` with no credential in any string, and with each quote still in its text."""
+    """Mask the credentials in every string of `facts`, so that quotes still match their text."""
     # Few files hold one, and one long search is much quicker than thousands of short ones.
     everything = _APART.join(dict.fromkeys(_strings_in(facts)))
     if not secret_spans(everything) and not opens_private_key(everything):
@@ -71,7 +71,7 @@ class _Masker:
         return _labelled_spans(text, label) + [match.span() for match in self._known.finditer(text)]
 
     def _as_in_text(self, quote: str) -> str | None:
-        """The quote, masked as its block is. Cut from its context, it might mask differently."""
+        """Mask a quote as its block is masked. Out of context, it might mask differently."""
         line = one_line(quote)
         for text, spans in self._touched:
             start = text.find(line)
@@ -98,7 +98,7 @@ def _is_distinctive(value: str) -> bool:
 
 
 def _collapsed_spans(text: str, spans: list[Span]) -> list[Span]:
-    """Where `spans` lie once the whitespace of `text` is collapsed."""
+    """Return where `spans` lie once the whitespace of `text` is collapsed."""
     moved, position, length = {}, 0, 0
     for edge in sorted({edge for span in spans for edge in span}):
         piece = re.sub(r"\s+", " ", text[position:edge])
@@ -119,7 +119,7 @@ def _field_names(kind: type) -> tuple[str, ...]:
 
 
 def _strings_in(whole: Any) -> list[str]:
-    """Each string in it, and each property as the assignment that it amounts to."""
+    """Return every string in a value, and each dict entry written as `key: "value"`."""
     strings, parts = [], [whole]
     for part in parts:
         if isinstance(part, str):
@@ -136,7 +136,7 @@ def _strings_in(whole: Any) -> list[str]:
 
 
 def _changed(value: Any, change: _Change, label: str = "") -> Any:
-    """`value` with `change` applied to each string in it. Unchanged parts are not copied."""
+    """Apply `change` to each string in `value`. Unchanged parts are not copied."""
     if isinstance(value, str):
         text = change(value, label) if value else value
         return value if text == value else text

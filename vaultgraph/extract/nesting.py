@@ -1,4 +1,4 @@
-"""The `nesting` limit, checked before a parser that recurses gets to see the text."""
+"""Checks the `nesting` limit before text reaches a recursive parser."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -27,7 +27,7 @@ def check_json(text: str, limits: Limits) -> None:
 
 
 def _starts_record(stretch: str) -> bool:
-    """In JSON Lines, a record that was cut off must not count against those below it."""
+    """Whether `{` starts a JSON Lines record, so that a cut-off one above adds no depth."""
     if not stretch.endswith("\n{"):
         return False
     before = stretch[:-1].rstrip()
@@ -35,7 +35,7 @@ def _starts_record(stretch: str) -> bool:
 
 
 def check_markdown(lines: Iterable[str], limits: Limits) -> None:
-    """Lists and quotations nest by indentation, and by marks that follow each other on a line."""
+    """Check lists and quotations, which nest by indentation or by several markers on a line."""
     columns: list[int] = []
     for line in lines:
         position = 0
@@ -71,7 +71,7 @@ def check_indentation(lines: Iterable[str], limits: Limits) -> None:
 
 
 def check_braces(text: str, limits: Limits) -> None:
-    """Of TeX, where a group is between braces or is an environment."""
+    """Check TeX groups: braces and environments."""
     depth = 0
     for match in re.finditer(r"\\begin\b|\\end\b|\\.|[{}]", text):
         if match[0] in ("{", r"\begin"):

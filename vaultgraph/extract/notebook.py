@@ -1,4 +1,4 @@
-"""Jupyter notebooks: their prose and code, without outputs."""
+"""Reads the prose and code of Jupyter notebooks, without their outputs."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What an extractor is told besides a file's bytes."""
+"""Defines the options that an extractor gets along with a file's bytes."""
 
 from dataclasses import dataclass, field
 

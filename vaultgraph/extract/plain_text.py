@@ -1,4 +1,4 @@
-"""Plain text files."""
+"""Reads plain text files."""
 
 import re
 import textwrap
@@ -44,7 +44,7 @@ def _blocks(text: str) -> Iterator[Block]:
 
 
 def _joined(lines: list[str]) -> str:
-    """One line if the breaks come from wrapping; verse, lists and tables keep theirs."""
+    """Join hard-wrapped lines into one. Verse, lists and tables keep their line breaks."""
     width = max(map(len, lines))
     wrapped = (
         width in _WRAP_WIDTHS

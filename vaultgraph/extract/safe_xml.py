@@ -1,4 +1,4 @@
-"""XML from strangers: no entity is resolved, nothing is fetched, and depth is limited."""
+"""Parses untrusted XML: no entity is resolved, nothing is fetched, and depth is limited."""
 
 import re
 from collections.abc import Iterable
@@ -21,10 +21,10 @@ def declared_encoding(data: bytes) -> str:
 
 
 def parse_xml(data: bytes, limits: Limits) -> tuple[Element, bool]:
-    """The root, and whether the file was sound. A damaged one is read as far as it goes."""
+    """Return the root, and whether the XML was well formed. If not, read as much as possible."""
     from lxml import etree
 
-    # With no reference left, it does not matter what the file declares.
+    # Entity references are removed, so the file's declarations have no effect.
     text = _ENTITY.sub("_", decode(data, declared_encoding(data))).lstrip()
     parser = etree.XMLParser(
         encoding="utf-8",
@@ -50,12 +50,12 @@ def local_name(element: Element) -> str:
 
 
 def named(root: Element, name: str) -> list[Element]:
-    """The elements of that name, in whatever namespace."""
+    """Return the elements with this name, in any namespace."""
     return list(root.iter(f"{{*}}{name}"))
 
 
 def vet_xml(chunks: Iterable[bytes], limits: Limits) -> None:
-    """Refuse what a library's own parser must not be given. Other faults are left to it."""
+    """Refuse entities and deep nesting before a library parses the XML. It finds other faults."""
     depth = 0
 
     def enter(*_: object) -> None:

@@ -1,4 +1,4 @@
-"""Links saved as files: `.url` from Windows, `.webloc` from macOS. Nothing is fetched."""
+"""Reads links saved as files: `.url` from Windows, `.webloc` from macOS. Nothing is fetched."""
 
 import plistlib
 import re
@@ -22,7 +22,7 @@ def extract(data: bytes, options: Options) -> Facts:
     if not re.match(r"https?://[^/]", url, re.IGNORECASE):
         raise Unsupported("it does not lead to a web page")
     found = [each.identifier for each in find_identifiers(url)]
-    # The address of a paper or a tweet belongs to that, and not to a bookmark of it.
+    # The URL of a paper or tweet yields two identifiers. They belong to it, not to a bookmark.
     own = tuple(found) if len(found) == 1 else ()
     text = (Block("prose", url, "L1"),)
     return Facts(

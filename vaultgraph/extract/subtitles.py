@@ -1,4 +1,4 @@
-"""Subtitles: SRT, WebVTT and SubStation Alpha."""
+"""Reads subtitles: SRT, WebVTT and SubStation Alpha."""
 
 import re
 import warnings
@@ -15,7 +15,7 @@ _VOICE = re.compile(r"<v(?:\.[\w.-]+)? ([^<>]+)>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
 # The library would take these for words of the cue before: comments, styles and cue names.
 _NO_SPEECH = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*|(?!.*-->).+\n(?=.*-->))")
-# Or it would take a line with two times for a cue's own.
+# Word timings. The library would take a line with two of them for the start of a new cue.
 _WORD_TIME = re.compile(r"<\d[\d:.]+>")
 
 
@@ -50,7 +50,7 @@ def _cues(text: str) -> Iterator[Cue]:
 
 
 def _without_repeats(cues: list[Cue]) -> Iterator[Cue]:
-    """Automatic captions scroll: each cue starts with the last line of the one before."""
+    """Drop a cue's first line if it repeats the line before, as scrolling captions do."""
     last, until = "", 0.0
     for cue in cues:
         lines = list(filter(None, map(str.strip, cue.text.split("\n"))))

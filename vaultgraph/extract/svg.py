@@ -1,4 +1,4 @@
-"""SVG drawings: their words, and the drawing itself if nothing in it can act."""
+"""Reads the text of an SVG drawing, and embeds the drawing if it has no active content."""
 
 import re
 from collections.abc import Iterator
@@ -16,15 +16,15 @@ _DRAWING = re.compile(
     r"|polyline|polygon|text|tspan|textPath|image|marker|pattern|mask|clipPath|filter|fe[A-Z]\w+"
     r"|linearGradient|radialGradient|stop|flowRoot|flowRegion|flowPara|flowSpan"
 )
-# Editors' notes to themselves, which a browser ignores.
+# The namespaces of drawing programs' own metadata, which a browser ignores.
 _EDITORS = re.compile(
     r"\{https?://(?:www\.)?(?:inkscape\.org|(?:sodipodi|inkscape)\.sourceforge\.net|purl\.org/dc"
     r"|(?:web\.resource|creativecommons)\.org|w3\.org/1999/02/22-rdf-syntax-ns)[/#]"
 )
 _INSIDE = re.compile(r"#|data:image/(?:png|jpeg|gif|webp);base64,")
-# A backslash could spell any of the others.
+# CSS that can fetch a resource. A backslash counts, as an escape could hide any of the others.
 _FETCHES = re.compile(r"\\|@import|(?:image-set|image|src)\(|url\(\s*+[\"']?+(?!#)", re.IGNORECASE)
-# Instructions, and declarations that could add what we do not see.
+# Processing instructions, and declarations that could add content that we do not check.
 _PROLOGUE = re.compile(rb"<\?(?!xml\s)|<!(?:ENTITY|ATTLIST)|[\x00-\x08\x0e-\x1f]")
 _NOT_SHOWN = "the drawing is not embedded, since it holds scripts, links or other active content"
 
@@ -72,7 +72,7 @@ def _pieces(element: Element) -> Iterator[str]:
 
 
 def _is_passive(root: Element, data: bytes) -> bool:
-    """Whether it holds only what is known to draw, and a browser will read it as we did."""
+    """Whether it has only known drawing elements, and a browser will parse it as we did."""
     if _PROLOGUE.search(data) or declared_encoding(data).lower() not in ("", "utf-8", "iso-8859-1"):
         return False
     for element in root.iter():

@@ -1,4 +1,4 @@
-"""Rows of cells, from a CSV file or a worksheet, as a header and a bounded sample."""
+"""Turns the rows of a CSV file or worksheet into a header and a sample of limited size."""
 
 import re
 from collections import Counter
@@ -41,7 +41,7 @@ def markdown_table(rows: list[list[str]]) -> str:
 
 
 def sample_of(first_rows: list[Row], more_rows: int | None) -> Sample:
-    """`first_rows` are not blank. `more_rows` follow them, None if nobody knows how many."""
+    """Sample `first_rows`, none of them blank. `more_rows` counts the rest; None if unknown."""
     margin = min(next((n for n, c in enumerate(row) if c.strip()), 0) for _, row in first_rows)
     rows = [(number, _tidied(row[margin:])) for number, row in first_rows]
     start = _header_position([row for _, row in rows])
@@ -51,7 +51,7 @@ def sample_of(first_rows: list[Row], more_rows: int | None) -> Sample:
     (line, header), body = rows[start], [row for _, row in rows[start + 1 :]]
     shown = [_masked(header, row) for row in body[:SAMPLE_ROWS]]
     table = markdown_table([row[:SAMPLE_COLUMNS] for row in (header, *shown)])
-    # The rule under the header is no line of the file: one line up, each row has its own number.
+    # Markdown adds a rule under the header, so start one line up to keep the rows' numbers.
     blocks = [*above, Block("markdown", table, f"L{max(1, line - 1)}")]
     if names := ", ".join(filter(None, header[SAMPLE_COLUMNS:_MOST_NAMES])):
         blocks.append(Block("prose", f"Further columns: {names}", f"L{line}"))
@@ -72,7 +72,7 @@ def _tidied(row: list[str]) -> list[str]:
 
 
 def _header_position(rows: list[list[str]]) -> int:
-    """The first row that is about as full as most are. Titles and remarks stand above it."""
+    """Find the header: the first row about as full as most. Titles and remarks may precede it."""
     filled = [sum(map(bool, row)) for row in rows]
     counts = Counter(count for count in filled if count > 1)
     usual = max(counts, key=lambda count: (counts[count], count), default=0)

@@ -1,4 +1,4 @@
-"""The pictures inside a zip container. Each is a crop whose area is its member's number."""
+"""Finds and draws the pictures in a zip container. A crop's area is its member's number."""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +15,7 @@ from vaultgraph.limits import Limits
 # Smaller ones are icons, bullets, rules and symbols in a line of text.
 _LEAST_SIDE = 40
 _LEAST_PIXELS = 100 * 100
-# A picture is shown after these, since nothing can stand in the middle of one.
+# A picture cannot go inside these elements, so it is shown after them.
 _UNBROKEN = frozenset({"p", "pre", "table", "h1", "h2", "h3", "h4", "h5", "h6"})
 
 
@@ -25,7 +25,7 @@ class ArchiveImages:
         self._unseen = {name: number for number, name in enumerate(archive.names)}
 
     def crop(self, name: str) -> Block | None:
-        """Nothing for an icon, a format that we cannot draw, or a logo that was shown already."""
+        """Return a member's crop block. None for an icon, an unknown format or a repeat."""
         if (number := self._unseen.pop(name, None)) is None:
             return None
         from vaultgraph.extract.image.pixels import size_of  # imports Pillow
@@ -38,10 +38,10 @@ class ArchiveImages:
         return None if is_icon else Block("crop", "", area=(number,))
 
     def hang(self, root: Element, member_at: Callable[[str], str]) -> None:
-        """Make the pictures in HTML blocks of their own. The others stay as their alt text."""
+        """Insert a PICTURE element for each image worth showing. The others keep their alt text."""
         from lxml import etree
 
-        etree.strip_tags(root, PICTURE)  # only we may write that tag
+        etree.strip_tags(root, PICTURE)  # the document itself must not supply this tag
         for image in list(root.iter("img", "image")):
             address = image.get("src") or image.get("xlink:href") or image.get("href") or ""
             if crop := self.crop(member_at(address)):
@@ -58,7 +58,7 @@ class ArchiveImages:
 
 
 def _holder(image: Element) -> Element:
-    """The element after which a picture can stand."""
+    """Return the element after which the picture goes: the image or one of its ancestors."""
     holder = image
     for outer in image.iterancestors():
         is_inline = outer is holder.getparent() and outer.tag not in BLOCK_TAGS
@@ -75,7 +75,7 @@ def render_crops(file: BinaryIO, crops: Sequence[CropRequest], limits: Limits) -
     for crop in crops:
         try:
             yield for_screen(archive.read_alone(names[crop.area[0]]), limits)
-        except Unreadable as error:  # the note embeds it already, and the others may be sound
+        except Unreadable as error:  # the note already embeds it, and the others may be fine
             yield _notice(f"Not shown: {error}")
 
 

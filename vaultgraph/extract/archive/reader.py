@@ -1,4 +1,4 @@
-"""Zip containers, told apart by what they hold and not by their names."""
+"""Chooses the reader for a zip container by its members, not by its file name."""
 
 import re
 from importlib import import_module
@@ -9,7 +9,7 @@ from vaultgraph.extract.archive.zip_file import ZipArchive
 from vaultgraph.extract.options import Options
 from vaultgraph.facts import Facts
 
-# A member that gives the format away, and the module with its `read(package, options)`.
+# A member that identifies the format, the module with `read(archive, options)`, and its name.
 _READERS = (
     (r"word/document\d*\.xml", "office.word", "Word document"),
     (r"ppt/presentation\.xml", "office.powerpoint", "presentation"),

@@ -1,4 +1,4 @@
-"""A zip file's members, unpacked within the limits whatever its headers claim."""
+"""Unpacks a zip file's members within the size limits, whatever its headers claim."""
 
 import copy
 import io
@@ -46,7 +46,7 @@ class ZipArchive:
         return b"".join(self._chunks(name))
 
     def read_alone(self, name: str) -> bytes:
-        """A member that is dropped before the next is read, so that their sizes do not add up."""
+        """Read a member that is not kept, so only its own size counts against the limit."""
         data = bytearray()
         for chunk in self._chunks(name):
             data += chunk
@@ -57,12 +57,12 @@ class ZipArchive:
         return next(self._chunks(name), b"")
 
     def vetted(self) -> BinaryIO:
-        """The file, once it is sure that a library can be left to unpack and parse any member."""
+        """Return the file, after checking that a library can safely unpack and parse any member."""
         self._vet(self.names)
         return self._file
 
     def markup_only(self, change: Callable[[str, bytes], bytes] | None = None) -> BinaryIO:
-        """A vetted copy for a library that loads it all. A picture or video is just its number."""
+        """Return a checked copy for a library to load whole. Non-XML members hold their number."""
         markup = dict.fromkeys(n for n in self.names if n.lower().endswith((".xml", ".rels")))
         self._vet(markup)
         with zipfile.ZipFile(file := io.BytesIO(), "w") as slim:

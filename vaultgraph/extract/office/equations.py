@@ -1,4 +1,4 @@
-"""Office's equations as TeX."""
+"""Converts Office equations (OMML) to TeX."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Excel workbooks: the header and a sample of each sheet. A place is a row's number."""
+"""Reads the header and a sample of each sheet of an Excel workbook. A place is a row number."""
 
 import warnings
 from dataclasses import replace

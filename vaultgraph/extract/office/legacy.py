@@ -1,4 +1,4 @@
-"""Office files that are not read, each with what to do about it."""
+"""Refuses old Office formats and RTF, with advice on how to convert each."""
 
 from vaultgraph.errors import Unreadable, Unsupported
 from vaultgraph.extract.options import Options

@@ -1,4 +1,4 @@
-"""PowerPoint presentations. A place is a slide's number."""
+"""Reads PowerPoint presentations. A place is a slide number."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -108,7 +108,7 @@ def _shapes(shapes: Iterable[Any], picture: _Picture) -> Iterator[Block]:
 
 
 def _chart(chart: Any) -> Iterator[Block]:
-    """Its title, and the first of the values that it shows, a column for each series."""
+    """Yield a chart's title, and a table of its first values with a column for each series."""
     if words := _line("".join(chart.xpath("c:chart/c:title//a:t/text()"))):
         yield Block("aside", f"Chart: {words}")
     series = named(chart, "ser")[:SAMPLE_COLUMNS]

@@ -1,4 +1,4 @@
-"""The title, authors and date that an Office file records about itself."""
+"""Reads the title, authors and date from an Office file's properties."""
 
 import re
 
@@ -24,7 +24,7 @@ def described(archive: ZipArchive, limits: Limits) -> Item:
         root, _ = parse_xml(archive.read("docProps/core.xml"), limits)
     except Unreadable:
         return Item("document")
-    # The day of creation is often the template's.
+    # Use the modification date, since the creation date is often the template's.
     title, creator, saved = (
         one_line(clean(" ".join(element.text or "" for element in named(root, name))))
         for name in ("title", "creator", "modified")

@@ -1,4 +1,4 @@
-"""Word documents."""
+"""Reads Word documents, by way of the HTML that mammoth makes of them."""
 
 import re
 from contextlib import suppress
@@ -94,7 +94,7 @@ def _show_pictures(root: Element, archive: ZipArchive) -> None:
 
 
 def _with_equations_as_text(name: str, xml: bytes, limits: Limits) -> bytes:
-    """mammoth leaves equations out."""
+    """Replace the equations in a part's XML with TeX text, because mammoth leaves them out."""
     from lxml import etree
 
     if not _TEXT_PART.fullmatch(name) or b":oMath>" not in xml:
@@ -110,7 +110,7 @@ def _with_equations_as_text(name: str, xml: bytes, limits: Limits) -> bytes:
 
 
 def _numbered(blocks: list[Block]) -> list[Block]:
-    """The file has no lines, so each paragraph, list entry and table row counts as one."""
+    """Give the blocks line numbers: one for each paragraph, list entry and table row."""
     line, placed = 1, []
     for block in blocks:
         placed.append(structs.replace(block, place=f"L{line}"))

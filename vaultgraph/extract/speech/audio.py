@@ -1,4 +1,4 @@
-"""A recording's sound, decoded a stretch at a time so that hours of it fit in memory."""
+"""Decodes a recording a stretch at a time, so that a long one need not fit in memory."""
 
 from collections.abc import Iterator
 from typing import Any, BinaryIO, Self
@@ -38,7 +38,7 @@ class Recording:
         self._file.close()
 
     def stretches(self, seconds: int = 600) -> Iterator[tuple[float, Any]]:
-        """Each with its start. A stretch ends at a quiet moment, so as not to cut a word."""
+        """Yield (start in seconds, samples). Each ends at a quiet moment, so no word is cut."""
         held: list[Any] = []
         count = 0
         for samples in self._samples():
@@ -73,7 +73,7 @@ class Recording:
 
 
 def _quietest(sound: Any) -> int:
-    """The middle of the quietest fifth of a second near the end."""
+    """Return the index of the middle of the quietest fifth of a second near the end."""
     window = RATE // 5
     count = min(100, len(sound) // (2 * window))
     loudness = np.abs(sound[-count * window :]).reshape(count, window).sum(axis=1)

@@ -1,4 +1,4 @@
-"""Timed lines of speech, gathered into paragraphs."""
+"""Groups timed lines of speech into paragraphs."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Whisper's published weights in CTranslate2's format. Its own converter needs PyTorch."""
+"""Converts Whisper's weights to CTranslate2's format, as its own converter needs PyTorch."""
 
 import json
 import shutil
@@ -72,7 +72,7 @@ class _Weights:
                 self._linear(layer.ffn.linear_1, f"{at}.fc2")
 
     def _attention(self, spec: Any, at: str, groups: tuple[str, ...]) -> None:
-        """The runtime wants each group of projections as one matrix."""
+        """Fill an attention layer. CTranslate2 takes each group of projections as one matrix."""
         self._norm(spec.layer_norm, f"{at}_layer_norm")
         for linear, group in zip(spec.linear, groups, strict=True):
             self._linear(linear, *(f"{at}.{part}_proj" for part in group.split()))

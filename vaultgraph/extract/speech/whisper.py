@@ -1,4 +1,4 @@
-"""Speech to text with a Whisper model, on this machine."""
+"""Transcribes speech with a Whisper model that runs locally."""
 
 import os
 import tempfile
@@ -20,7 +20,7 @@ _WEIGHTS = ("model.bin", "model.safetensors")
 
 
 def lack() -> str:
-    """What the user must do before recordings are transcribed. Empty if nothing."""
+    """Return what the user must do before recordings can be transcribed. Empty if nothing."""
     steps = []
     if not all(map(find_spec, _PACKAGES)):
         steps.append("install the speech extra (pip install '.[speech]' in your clone)")
@@ -30,7 +30,7 @@ def lack() -> str:
 
 
 def transcribe(stretches: Iterable[tuple[float, Any]]) -> Iterator[Cue]:
-    """Each stretch is its start in seconds, and its samples."""
+    """Transcribe stretches of sound, each given as (start in seconds, samples)."""
     for start, samples in stretches:
         # No sampling, so that a rebuild gives the same words. Whisper invents words for silence,
         # and repeats itself when it is shown what it wrote.
@@ -48,7 +48,7 @@ def transcribe(stretches: Iterable[tuple[float, Any]]) -> Iterator[Cue]:
 
 
 def _between_silences(words: list[Any]) -> list[list[Any]]:
-    """The model never hears the silences, so one of its segments can span minutes."""
+    """Split a segment at silences. The model never hears them, so a segment can span minutes."""
     runs: list[list[Any]] = []
     for word in words:
         if not runs or word.start - runs[-1][-1].end > _SILENCE:
@@ -86,7 +86,7 @@ def _folder(name: str) -> Path:
 
 
 def _from_hub(name: str) -> Path:
-    """The hub is not asked about a model that is here already."""
+    """Return the model's folder in the local cache, and contact the hub only if it is missing."""
     from huggingface_hub import snapshot_download
 
     wanted = ["*.json", "vocabulary.*", *_WEIGHTS]
