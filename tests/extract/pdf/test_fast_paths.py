@@ -1,4 +1,4 @@
-"""A quick way for the common case must give what the long way gives."""
+"""Checks that each fast path gives the same result as the general code."""
 
 from hypothesis import given
 from hypothesis import strategies as st

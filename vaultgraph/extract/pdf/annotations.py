@@ -9,7 +9,8 @@ from vaultgraph.extract.pdf import glyphs
 from vaultgraph.extract.pdf.layout import Line, Mark, Raw
 from vaultgraph.text.normalize import clean, one_line
 
-_STRESSING = (mupdf.PDF_ANNOT_HIGHLIGHT, mupdf.PDF_ANNOT_UNDERLINE, mupdf.PDF_ANNOT_SQUIGGLY)
+_HIGHLIGHTS = (mupdf.PDF_ANNOT_HIGHLIGHT, mupdf.PDF_ANNOT_UNDERLINE, mupdf.PDF_ANNOT_SQUIGGLY)
+_ON_TEXT = (*_HIGHLIGHTS, mupdf.PDF_ANNOT_STRIKE_OUT)
 _UNSEEN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
 # The "contents" of these describe a file or a player; they are not comments.
 _MEDIA = (
@@ -27,11 +28,11 @@ def read_marks(source: pymupdf.Page, text: pymupdf.TextPage, scanned: list[Line]
     for note in source.annots():
         kind = note.type[0]
         comment = one_line(clean(note.info.get("content") or ""))
-        if note.flags & _UNSEEN or kind in _MEDIA or not (comment or kind in _STRESSING):
+        if note.flags & _UNSEEN or kind in _MEDIA or not (comment or kind in _HIGHLIGHTS):
             continue
         if lines is None:
             lines = list(map(_spaced_evenly, scanned)) or _lines(text)
-        covers = kind in (*_STRESSING, mupdf.PDF_ANNOT_STRIKE_OUT)
+        covers = kind in _ON_TEXT
         strips = [strip * source.rotation_matrix for strip in _strips(note)]
         under = sorted(hit for strip in strips for hit in _under(strip, lines)) if covers else []
         words = tuple(filter(None, _words(under, lines)))
@@ -57,11 +58,8 @@ def _middles(line: Raw) -> Iterator[tuple[float, float]]:
 
 def _spaced_evenly(line: Line) -> Raw:
     """Convert an OCR line to MuPDF's form, with equal letter widths as OCR reports none."""
-    top, bottom, step = (
-        line.base - line.size,
-        line.base + line.size / 4,
-        line.width / len(line.text),
-    )
+    top, bottom = line.base - line.size, line.base + line.size / 4
+    step = line.width / len(line.text)
     chars = [
         {"c": letter, "bbox": (line.x0 + at * step, top, line.x0 + (at + 1) * step, bottom)}
         for at, letter in enumerate(line.text)
@@ -71,7 +69,7 @@ def _spaced_evenly(line: Line) -> Raw:
 
 def _strips(note: pymupdf.Annot) -> list[pymupdf.Rect]:
     """Return one rectangle for each marked line."""
-    corners = note.vertices if note.type[0] in (*_STRESSING, mupdf.PDF_ANNOT_STRIKE_OUT) else None
+    corners = note.vertices if note.type[0] in _ON_TEXT else None
     starts = range(0, len(corners or ()) - 3, 4)
     return [pymupdf.Quad(corners[at : at + 4]).rect for at in starts if corners] or [note.rect]
 

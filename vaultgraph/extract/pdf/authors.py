@@ -37,10 +37,10 @@ _HAN_NAME = re.compile("[\u4e00-\u9fff]{2,4}|[\uac00-\ud7af]{3}")
 def find_authors(lines: list[Line], words: Vocabulary) -> list[str]:
     """Return the names in the lines between the title and the text, in their printed order."""
     authors: list[str] = []
-    model: Line | None = None
+    byline: Line | None = None
     addresses: list[Line] = []
     for line, bare in _unwrapped(lines):
-        if model and not _same_type(line, model):
+        if byline and not _same_font(line, byline):
             continue
         names = _names(bare, words)
         # An address in the authors' font may continue with what looks like a name: "Palo Alto".
@@ -51,10 +51,10 @@ def find_authors(lines: list[Line], words: Vocabulary) -> list[str]:
             for above in addresses
         )
         numbered = bare.startswith(SEPARATOR) and not bare.endswith(SEPARATOR)
-        if model and (in_address or (not names and _INSTITUTION.search(bare)) or numbered):
+        if byline and (in_address or (not names and _INSTITUTION.search(bare)) or numbered):
             addresses.append(line)
         elif names:
-            model = model or line
+            byline = byline or line
             authors += names
     return list(dict.fromkeys(authors))
 
@@ -73,8 +73,8 @@ def is_address(text: str) -> bool:
     return "@" in text or bool(_INSTITUTION.search(text))
 
 
-def _same_type(line: Line, model: Line) -> bool:
-    return line.sized(model.size) and (line.bold, line.font) == (model.bold, model.font)
+def _same_font(line: Line, byline: Line) -> bool:
+    return line.sized(byline.size) and (line.bold, line.font) == (byline.bold, byline.font)
 
 
 def _unwrapped(lines: list[Line]) -> list[tuple[Line, str]]:
@@ -82,19 +82,14 @@ def _unwrapped(lines: list[Line]) -> list[tuple[Line, str]]:
     result: list[tuple[Line, str]] = []
     last = None
     for line in lines:
-        if last and _same_type(line, last) and 0 < line.base - last.base < 2.6 * line.size:
+        if last and _same_font(line, last) and 0 < line.base - last.base < 2.6 * line.size:
             head, before = result[-1]
             ending, opening = _BETWEEN.split(before), _BETWEEN.split(line.bare)
             tail = ending[-1].split()
             halved = len(tail) == 1 or len(opening[0].split()) == 1 or before.endswith((".", "-"))
             halved = halved and ending[-1].isupper() == opening[0].isupper()
-            if (
-                len(ending) > 2
-                and tail
-                and halved
-                and not is_address(before + opening[0])
-                and not _DATE.match(line.bare)
-            ):
+            is_other = is_address(before + opening[0]) or _DATE.match(line.bare)
+            if len(ending) > 2 and tail and halved and not is_other:
                 result[-1] = head, before + ("" if before.endswith("-") else " ") + line.bare
                 last = line
                 continue
@@ -105,24 +100,24 @@ def _unwrapped(lines: list[Line]) -> list[tuple[Line, str]]:
 
 def _names(text: str, words: Vocabulary) -> list[str]:
     names: list[str] = []
-    strangers = 0
-    shouted = False  # names in capitals may share their line with an address that is not
+    non_names = 0
+    all_caps = False  # names in capitals may share their line with an address that is not
     for piece in _BETWEEN.split(_ASIDES.sub(SEPARATOR, _LEAD_IN.sub("", text))):
         piece = _TITLES.sub("", piece.strip(_MISREAD_MARKS))
         if len(piece) < 2 or piece.islower():
-            strangers += len(piece) > 12
-        elif _INSTITUTION.search(piece) or (shouted and not piece.isupper()):
+            non_names += len(piece) > 12
+        elif _INSTITUTION.search(piece) or (all_caps and not piece.isupper()):
             break
         elif name := _name(piece, words):
-            shouted = piece.isupper()
+            all_caps = piece.isupper()
             names.append(name)
         elif not names:
             return []
         elif re.fullmatch(r"[A-Z][a-z]+ [A-Z]", piece) and not words.is_common(piece[:-2]):
             names.append(piece)  # among other names, a family name of one letter
         else:
-            strangers += len(piece.split()) > 3
-    return names if strangers < len(names) else []
+            non_names += len(piece.split()) > 3
+    return names if non_names < len(names) else []
 
 
 def _name(piece: str, words: Vocabulary) -> str:
@@ -150,8 +145,8 @@ def _name(piece: str, words: Vocabulary) -> str:
     return name if name.endswith(("Jr.", "Sr.")) else name.removesuffix(".")
 
 
-def _cased(token: str, shouted: bool) -> str:
-    if not token.isupper() or (len(token) < 4 and not shouted) or token in ("II", "III"):
+def _cased(token: str, all_caps: bool) -> str:
+    if not token.isupper() or (len(token) < 4 and not all_caps) or token in ("II", "III"):
         return token
     if token.lower() in PARTICLES and len(token) > 2:
         return token.lower()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from vaultgraph.extract.pdf.glyphs import SOFT_HYPHEN
 from vaultgraph.extract.pdf.hyphens import Vocabulary
 from vaultgraph.extract.pdf.layout import Line, PdfPage, PdfParagraph
 from vaultgraph.extract.pdf.paragraphs import BULLET, CAPTION, SENTENCE_END, leaves_room, wordiness
@@ -24,7 +25,7 @@ def blocks_of(
     words: Vocabulary,
     crops: dict[PdfParagraph, Block],
 ) -> list[Block]:
-    flow = _Flow(words)
+    builder = _BlockBuilder(words)
     by_page = {number: list(run) for number, run in groupby(paragraphs, lambda p: p.page)}
     for page in pages:
         runs = [list(run) for _, run in groupby(by_page.get(page.number, []), _run_key)]
@@ -32,18 +33,18 @@ def blocks_of(
             shown = [crops[paragraph] for paragraph in run if paragraph in crops]
             if run[0].role in _LOOSE:
                 beside = [other[0] for other in runs[max(0, index - 1) : index + 2]]
-                flow.add_loose(run, beside, shown)
+                builder.add_loose(run, beside, shown)
             else:
-                flow.show(*shown)
-                flow.add(run)
-    flow.close()
-    return flow.blocks
+                builder.show(*shown)
+                builder.add(run)
+    builder.close()
+    return builder.blocks
 
 
 def marks_of(pages: list[PdfPage], words: Vocabulary) -> Iterator[Block]:
     for page in pages:
         for mark in page.marks:
-            marked = _unbroken(words.join(mark.lines)) if mark.lines else ""
+            marked = _no_soft_hyphens(words.join(mark.lines)) if mark.lines else ""
             # Some viewers copy the marked words into the comment.
             comment = "" if marked and fold(mark.comment) == fold(marked) else mark.comment
             yield Block("mark", comment, f"p{page.number}", marked=marked)
@@ -55,7 +56,7 @@ def _run_key(paragraph: PdfParagraph) -> object:
     return paragraph.role if paragraph.role in ("front", "code") else paragraph
 
 
-class _Flow:
+class _BlockBuilder:
     """Collects blocks. Asides that interrupt a paragraph are held back until it ends."""
 
     def __init__(self, words: Vocabulary) -> None:
@@ -65,10 +66,9 @@ class _Flow:
         self._text = ""
         self._first: PdfParagraph | None = None
         self._last: PdfParagraph | None = None
-        self._page = 0
         self._section = ""  # the first number of the last heading that had one
         # The offset in `_text` at which each later page starts, with that page's number.
-        self._turns: list[tuple[int, int]] = []
+        self._breaks: list[tuple[int, int]] = []
 
     def add(self, run: list[PdfParagraph]) -> None:
         paragraph = run[0]
@@ -117,13 +117,12 @@ class _Flow:
             self._text += " " + " ".join(line.text for line in lines)
         elif figures and all(figures):
             labels = dict.fromkeys(line.text for line in lines if _REAL_WORD.search(line.text))
-            self.set_aside(" · ".join(map(_unbroken, labels)), run[0].page)
+            self.set_aside(" · ".join(map(_no_soft_hyphens, labels)), run[0].page)
         else:
             text = _rows(lines)
             if _REAL_WORD.search(text) or "=" in text or (captions and len(lines) > 3):
-                self.set_aside(
-                    " ".join(text.split()) if formula and not captions else text, run[0].page
-                )
+                text = " ".join(text.split()) if formula and not captions else text
+                self.set_aside(text, run[0].page)
 
     def set_aside(self, text: str, page: int) -> None:
         if text:
@@ -141,7 +140,7 @@ class _Flow:
             self.blocks += [*earlier, part]
             waiting = waiting[len(earlier) :]
         self.blocks += waiting
-        self._text, self._first, self._last, self._waiting, self._turns = "", None, None, [], []
+        self._text, self._first, self._last, self._waiting, self._breaks = "", None, None, [], []
 
     def _asides(self) -> int:
         return sum(block.kind != "crop" for block in self._waiting)
@@ -154,14 +153,14 @@ class _Flow:
 
     def _add_prose(self, paragraph: PdfParagraph) -> None:
         text = self._join(paragraph)
-        if paragraph.lines[-1].text.endswith("\u00ad"):
-            text += "\u00ad"
+        if paragraph.lines[-1].text.endswith(SOFT_HYPHEN):
+            text += SOFT_HYPHEN
         if self._last and self._continues(self._last, paragraph):
-            if paragraph.page != self._page:
-                self._turns.append((len(self._text), paragraph.page))
+            if paragraph.page != self._last.page:
+                self._breaks.append((len(self._text), paragraph.page))
             self._text = self._words.attach(self._text, text)
         elif self._last and self._interrupts(self._last, paragraph):
-            self.set_aside(_unbroken(text), paragraph.page)
+            self.set_aside(_no_soft_hyphens(text), paragraph.page)
             return
         else:
             self.close()
@@ -171,7 +170,7 @@ class _Flow:
                 self.blocks.append(Block("heading", run_in[1], f"p{paragraph.page}", level))
                 text = text[run_in.end() :]
             self._text, self._first = text, paragraph
-        self._last, self._page = paragraph, paragraph.page
+        self._last = paragraph
 
     def _continues(self, last: PdfParagraph, paragraph: PdfParagraph) -> bool:
         end, start = last.lines[-1], paragraph.lines[0]
@@ -187,14 +186,14 @@ class _Flow:
         widths = sorted(each.box.x1 - each.box.x0 for each in (last, paragraph))
         if len(paragraph.lines) > 1 and widths[0] < 0.4 * widths[1]:  # a table's cell
             return False
-        broken = self._text.endswith((end.text, "\u00ad")) and self._fills(last)
+        broken = self._text.endswith((end.text, SOFT_HYPHEN)) and self._fills(last)
         return broken and not indented and (moved or near or self._asides() > 0)
 
     def _interrupts(self, last: PdfParagraph, paragraph: PdfParagraph) -> bool:
         """Whether `paragraph` is text of a table or figure in the middle of a sentence."""
         if self._ended() or not self._fills(last) or not self._text.endswith(last.lines[-1].text):
             return False
-        if self._asides() > 12 or paragraph.page > self._page + 2 or paragraph.box is last.box:
+        if self._asides() > 12 or paragraph.page > last.page + 2 or paragraph.box is last.box:
             return False
         return paragraph.size < 0.94 * last.size or _is_label(paragraph)
 
@@ -207,11 +206,11 @@ class _Flow:
 
     def _parts(self) -> list[Block]:
         assert self._first
-        text, page, start = _unbroken(self._text), self._first.page, 0
+        text, page, start = _no_soft_hyphens(self._text), self._first.page, 0
         bullet = BULLET.match(text) if self._first.role == "bullet" else None
         parts = []
-        ends = [end for _, end in sentence_spans(text)] if self._turns else []
-        for position, next_page in self._turns:
+        ends = [end for _, end in sentence_spans(text)] if self._breaks else []
+        for position, next_page in self._breaks:
             cut = next((end for end in ends if end >= position), len(text))
             if cut > start:
                 parts.append((text[start:cut], page))
@@ -229,8 +228,8 @@ def _is_label(paragraph: PdfParagraph) -> bool:
     return (short and not SENTENCE_END.search(text)) or (len(text) > 30 and wordiness(text) < 0.3)
 
 
-def _unbroken(text: str) -> str:
-    return text.replace("\u00ad", "")
+def _no_soft_hyphens(text: str) -> str:
+    return text.replace(SOFT_HYPHEN, "")
 
 
 def _rows(lines: list[Line]) -> str:
@@ -243,7 +242,7 @@ def _rows(lines: list[Line]) -> str:
             text += "\n" if not beside else " · " if worded and not line.maths else " "
         text += _LEADERS.sub(" …", line.text)
         last = line
-    return _unbroken(text)
+    return _no_soft_hyphens(text)
 
 
 def _listing(lines: list[Line]) -> str:
@@ -256,4 +255,4 @@ def _listing(lines: list[Line]) -> str:
             text += "\n" * bool(last) + " " * min(24, round((line.x0 - left) / (0.55 * line.size)))
         text += line.text
         last = line
-    return _unbroken(text)
+    return _no_soft_hyphens(text)

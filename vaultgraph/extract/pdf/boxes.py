@@ -20,9 +20,8 @@ def body_style(pages: list[PdfPage]) -> BodyStyle:
         weight = 3 if index < max(2, len(pages) / 2) else 1
         for line in page.lines:
             length = len(line.text)
-            votes = 1 + (
-                weight * length if length > 30 and not line.mono else round(weight * length / 10)
-            )
+            is_prose = length > 30 and not line.mono
+            votes = 1 + (weight * length if is_prose else round(weight * length / 10))
             sizes[round(line.size * 2) / 2] += votes
             fonts[line.font] += votes
     if not sizes:
@@ -59,7 +58,7 @@ def join_pieces(page: PdfPage) -> None:
     page.lines = lines
 
 
-def settle_sizes(page: PdfPage) -> None:
+def correct_sizes(page: PdfPage) -> None:
     """Take a line's size from its neighbours if code, a URL or a run-in heading skews it."""
     lines = page.lines
     for index, line in enumerate(lines):
@@ -217,13 +216,7 @@ def _stacks(box: Box, line: Line, body: BodyStyle) -> bool:
         limit = 1.2 * size * body.leading / body.size
     if len(box.lines) > 1:
         limit = max(limit, 1.05 * (box.lines[1].base - box.lines[0].base))
-    if not 0.5 * size < step <= limit:
-        return False
-    # A line of small capitals alone is smaller than the line with a full capital next to it.
-    capitals = (last.small_caps and line.text.isupper()) or (
-        line.small_caps and last.text.isupper()
-    )
-    if not line.sized(last.size) and not (capitals and min(last.size, line.size) > 0.72 * size):
+    if not 0.5 * size < step <= limit or not line.sized_like(last):
         return False
     if last.bold != line.bold:  # a heading, unless it is emphasis in mid-sentence
         unfinished = len(box.lines) > 2 and last.x1 > box.x1 - 1 and last.text[-1].islower()

@@ -16,6 +16,7 @@ _YEAR = r"(?<![\d/-])(?<!\d[.–])(1[6-9]\d\d|20[0-4]\d)(?![\d/]|[–-]\d{3}|\.\
 _ARXIV_STAMP = re.compile(r"arXiv: ?\S+(?: +\[[\w.-]+\])?(?: +\d+ \w+ \d{4})?")
 # Data sets and code have DOIs too, and a first page may name them.
 _DATA_DOI = re.compile(r"zenodo|dryad|figshare|/dvn/|osf\.io|\.[gts]\d{3}$|/-/dc")
+_BEFORE_BARE_DOI = re.compile(r"\W*(?:doi\W*)?(?:\S*doi\.org/)?", re.IGNORECASE)
 _OWN = re.compile(
     r"©|\b(?:cite this|citation:|cite as|to link to|copyright|reference format|published online"
     r"|digital object identifier|stable url|isbn|issn)",
@@ -47,23 +48,21 @@ _DATED = [
 
 
 @dataclass(frozen=True, slots=True)
-class Imprint:
+class Publication:
     identifiers: tuple[str, ...]
     venue: str
     year: int | None
 
-    @property
-    def is_preprint(self) -> bool:
-        return any(identifier.startswith("arxiv:") for identifier in self.identifiers)
 
-
-def read_imprint(margins: list[str], paragraphs: list[PdfParagraph], words: Vocabulary) -> Imprint:
-    """Read them from the first pages' margins and the title page's small print."""
+def read_publication(
+    margins: list[str], paragraphs: list[PdfParagraph], words: Vocabulary
+) -> Publication:
+    """Find the identifiers, venue and year in the margins and the title page's small print."""
     texts = [text for text in (*margins, *_small_print(paragraphs, words)) if text]
     identifiers, venue = _own_identifiers(margins, texts), _venue_line(texts)
     year = _printed_year(identifiers, venue, texts)
     # "This is a version of an article in the Journal of…" dates the paper, but is no journal line.
-    return Imprint(identifiers, "" if _SENTENCE.match(venue) else venue, year)
+    return Publication(identifiers, "" if _SENTENCE.match(venue) else venue, year)
 
 
 def _small_print(paragraphs: list[PdfParagraph], words: Vocabulary) -> list[str]:
@@ -89,14 +88,8 @@ def _own_identifiers(margins: list[str], texts: list[str]) -> tuple[str, ...]:
             scheme = identifier.partition(":")[0]
             if scheme == "arxiv" and _ARXIV_STAMP.fullmatch(text):
                 found.setdefault(scheme, identifier)
-            elif (
-                scheme == "doi"
-                and not _DATA_DOI.search(identifier)
-                and not _OTHER_WORK.search(text)
-            ):
-                alone = re.fullmatch(
-                    r"\W*(?:doi\W*)?(?:\S*doi\.org/)?", text[:start], re.IGNORECASE
-                )
+            elif scheme == "doi" and not (_DATA_DOI.search(identifier) or _OTHER_WORK.search(text)):
+                alone = _BEFORE_BARE_DOI.fullmatch(text[:start])
                 placeholder = re.search(r"xxx|nnn|\.0000/|/$", identifier)
                 if (alone or text in margins or _OWN.search(text[:end])) and not placeholder:
                     found.setdefault(scheme, identifier)

@@ -83,7 +83,7 @@ def set_apart(
     return [*kept[:at], PdfParagraph(front, box, "front"), *kept[at:]] if front else kept
 
 
-def rescue_abstract(paragraphs: list[PdfParagraph]) -> None:
+def keep_abstract_as_prose(paragraphs: list[PdfParagraph]) -> None:
     """Mark an abstract as prose, since in small print it can be mistaken for a footnote."""
     for before, paragraph in pairwise(paragraphs):
         labelled = _LABEL.match(paragraph.lines[0].text)
@@ -97,11 +97,11 @@ def labelled_abstract(blocks: list[Block], last_page: int) -> list[Block]:
         if int(block.place[1:]) > last_page:
             break
         if len(block.text) < 30 and name_of(block.text) in ABSTRACT_HEADINGS:
-            if found := _collect(blocks[index + 1 :]):
+            if found := _abstract_from(blocks[index + 1 :]):
                 return found
         elif block.kind == "prose" and (label := _LABEL.match(block.text)):
             opening = Block("prose", block.text[label.end() :], block.place)
-            return _collect([opening, *blocks[index + 1 :]])
+            return _abstract_from([opening, *blocks[index + 1 :]])
     return []
 
 
@@ -127,21 +127,18 @@ def unlabelled_abstract(
     )
     own = [p for p in running if p.box is first.box] if apart else []
     texts = (words.join(line.text for line in paragraph.lines) for paragraph in own)
-    return _collect([Block("prose", text, f"p{first.page}") for text in texts])
+    return _abstract_from([Block("prose", text, f"p{first.page}") for text in texts])
 
 
-def _collect(blocks: list[Block]) -> list[Block]:
+def _abstract_from(blocks: list[Block]) -> list[Block]:
     found: list[Block] = []
     label = ""
     for block in blocks:
         if not found and _is_side_matter(block):
             continue
         length = sum(len(part.text) for part in found)
-        if (
-            block.kind == "heading"
-            and _PARTS.fullmatch(name_of(block.text))
-            and (label or not found)
-        ):
+        heads_part = block.kind == "heading" and _PARTS.fullmatch(name_of(block.text))
+        if heads_part and (label or not found):
             label = block.text.rstrip(".:") + ": "
         elif block.kind == "heading" or (found and _AFTER_ABSTRACT.match(block.text)):
             break
@@ -175,13 +172,11 @@ def _is_labelled(paragraph: PdfParagraph) -> bool:
 
 
 def _opens_text(paragraph: PdfParagraph) -> bool:
-    text = paragraph.lines[0].text
-    first_section = (
-        len(text) < 70 and re.match(r"(?:1\.?|I\.) [A-Z]", text) and not is_address(text)
-    )
-    return name_of(text) in ("introduction", "contents") or bool(
-        first_section and paragraph.lines[0].bold
-    )
+    line = paragraph.lines[0]
+    if name_of(line.text) in ("introduction", "contents"):
+        return True
+    is_first_section = len(line.text) < 70 and re.match(r"(?:1\.?|I\.) [A-Z]", line.text)
+    return bool(is_first_section) and line.bold and not is_address(line.text)
 
 
 def _is_running(paragraph: PdfParagraph, words: Vocabulary) -> bool:

@@ -67,19 +67,18 @@ def find_headings(paragraphs: list[PdfParagraph], body: BodyStyle, outline: dict
         style = _numbered_style(paragraph, body)
         if style and style in numbered and not _RUNS_ON.search(paragraph.rough_text):
             paragraph.role = "heading"
-    _find_unnumbered_likes(candidates, body)
+    _find_by_style(candidates, body)
     _drop_contents(paragraphs)
     _set_levels([paragraph for paragraph in paragraphs if paragraph.role == "heading"], outline)
     for before, paragraph in pairwise(paragraphs):
         # Small print with a heading of its own is a section, though it stands where footnotes do.
-        headed = before.role == "heading" or (
-            before.role == "prose" and before.box is paragraph.box
-        )
+        continues = before.role == "prose" and before.box is paragraph.box
+        headed = before.role == "heading" or continues
         if headed and paragraph.role == "footnote" and paragraph.lines[0].text[0].isalpha():
             paragraph.role = "prose"
 
 
-def _find_unnumbered_likes(
+def _find_by_style(
     candidates: list[tuple[PdfParagraph, list[PdfParagraph]]], body: BodyStyle
 ) -> None:
     """Mark bold lines as headings if they match a known one in font, size and alignment."""
@@ -91,15 +90,15 @@ def _find_unnumbered_likes(
             known.setdefault((line.font, round(2 * line.size)), []).append(line)
     for paragraph, following in bold:
         line = paragraph.lines[0]
-        likes = known.get((line.font, round(2 * line.size)))
-        if paragraph.role == "heading" or not likes or not following or line.turned:
+        similar = known.get((line.font, round(2 * line.size)))
+        if paragraph.role == "heading" or not similar or not following or line.turned:
             continue
         alone = abs(following[0].lines[0].base - line.base) > line.size
         worded = line.text[0].isupper() and line.text[-1].isalpha() and wordiness(line.text) > 0.8
         larger = line.size > 1.08 * body.size
         placed = any(
             larger if abs(line.x0 - like.x0) < 1 else abs(line.x0 + line.x1 - like.x0 - like.x1) < 1
-            for like in likes[:40]
+            for like in similar[:40]
         )
         if alone and worded and placed and (larger or following[0].role == "heading"):
             paragraph.role = "heading"

@@ -10,7 +10,7 @@ _SPECKS = " _|\\~"
 _COLUMN = 6  # this many lines with the same left edge make a column
 
 
-def levelled(lines: list[Raw]) -> Iterator[Raw]:
+def normalized_lines(lines: list[Raw]) -> Iterator[Raw]:
     """Give each line one font size, and split lines that run across the gap between columns.
 
     The scanner scales each word to cover its image, so sizes jump from word to word.

@@ -36,6 +36,13 @@ class Line:
     def sized(self, size: float) -> bool:
         return abs(self.size - size) <= size * (0.22 if self.scanned else 0.06)
 
+    def sized_like(self, other: "Line") -> bool:
+        """Like `sized`, but allows for a line that has only small capitals and so is smaller."""
+        pairs = (self, other), (other, self)
+        capitals = any(a.small_caps and b.text.isupper() for a, b in pairs)
+        small, large = sorted((self.size, other.size))
+        return self.sized(other.size) or (capitals and small > 0.72 * large)
+
 
 @dataclass(frozen=True, slots=True)
 class Mark:

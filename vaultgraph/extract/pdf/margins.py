@@ -32,17 +32,17 @@ def strip_margins(pages: list[PdfPage], body: BodyStyle) -> None:
         gone = {line for line in page.lines if _STAMP.match(line.text)}
         for rows in sides:
             for depth, row in enumerate(rows):
-                furniture = [line for line in row if _repeats(line, seen, body, len(pages))]
+                marginal = [line for line in row if _repeats(line, seen, body, len(pages))]
                 apart = _stands_apart(row, page, body)
-                if apart and not furniture and depth == 0:
-                    furniture = [line for line in row if _PAGE_NUMBER.fullmatch(line.text)]
+                if apart and not marginal and depth == 0:
+                    marginal = [line for line in row if _PAGE_NUMBER.fullmatch(line.text)]
                     if len(row) > 3 or any(_is_footnote(line, page) for line in row):
-                        furniture = furniture if len(row) == 1 else []
-                if not furniture and gone.isdisjoint(row):
+                        marginal = marginal if len(row) == 1 else []
+                if not marginal and gone.isdisjoint(row):
                     break
                 # What shares a row with a page number is a running head too, though it may vary.
-                whole = apart and len(row) <= 4 and all(_is_modest(line, body) for line in row)
-                gone.update(row if whole else furniture)
+                whole = apart and len(row) <= 4 and all(_is_small(line, body) for line in row)
+                gone.update(row if whole else marginal)
         page.margins += [line for line in page.lines if line in gone]
         page.lines = [line for line in page.lines if line not in gone]
 
@@ -93,23 +93,22 @@ def _key(line: Line) -> str:
 
 def _repeats(line: Line, seen: dict[str, list[Line]], body: BodyStyle, pages: int) -> bool:
     key = _key(line)
-    if _CAPTION.match(line.text) or (line.page == 1 and not _is_modest(line, body)):
+    if _CAPTION.match(line.text) or (line.page == 1 and not _is_small(line, body)):
         return False
-    twins: set[int] = set()
+    matching_pages: set[int] = set()
     needed = 1 if pages <= 5 and len(key) > 5 else 2
     for other in seen[key]:
         if other.page == line.page or abs(other.base - line.base) > (8 if line.scanned else 2.5):
             continue
         # Numbers may differ only as page numbers do: "Day 1" and "Day 7" are two headings.
-        steps = [
-            int(a) - int(b) for a, b in zip(_numbers(other), _numbers(line), strict=False) if a != b
-        ]
+        pairs = zip(_numbers(other), _numbers(line), strict=False)
+        steps = [int(a) - int(b) for a, b in pairs if a != b]
         if other.sized(line.size) and steps in ([], [other.page - line.page]):
-            twins.add(other.page)
-            if len(twins) >= needed:
+            matching_pages.add(other.page)
+            if len(matching_pages) >= needed:
                 # A large head with the page's number in it may be on every other page only.
                 usual = len(seen[key]) > (pages / 3 if steps else pages / 2)
-                return usual or _is_modest(line, body)
+                return usual or _is_small(line, body)
     return False
 
 
@@ -117,7 +116,7 @@ def _numbers(line: Line) -> list[str]:
     return re.findall(r"\d{1,6}", line.text)
 
 
-def _is_modest(line: Line, body: BodyStyle) -> bool:
+def _is_small(line: Line, body: BodyStyle) -> bool:
     return line.size < 1.15 * body.size
 
 
@@ -128,8 +127,5 @@ def _is_footnote(line: Line, page: PdfPage) -> bool:
 def _stands_apart(row: list[Line], page: PdfPage, body: BodyStyle) -> bool:
     base = row[0].base
     inwards = 1 if base < page.height / 2 else -1
-    return not any(
-        line not in row
-        for line in page.lines
-        if 0 < (line.base - base) * inwards <= 1.6 * body.size
-    )
+    near = (line for line in page.lines if 0 < (line.base - base) * inwards <= 1.6 * body.size)
+    return all(line in row for line in near)

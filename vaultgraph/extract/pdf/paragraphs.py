@@ -62,7 +62,7 @@ def _is_title_of(caption: PdfParagraph, paragraph: PdfParagraph, body: BodyStyle
     return under and styled and (centred or abs(first.x0 - label.x0) < 2)
 
 
-def widen_floats(paragraphs: list[PdfParagraph]) -> None:
+def mark_float_text(paragraphs: list[PdfParagraph]) -> None:
     """Mark the labels and formulas that are drawn with a table or figure as part of it."""
     drawn = sorted(paragraphs, key=lambda paragraph: (paragraph.page, paragraph.lines[0].drawn))
     for _, members in groupby(drawn, lambda p: p.page if _may_float(p) else None):
@@ -81,12 +81,8 @@ def rejoin_footnotes(paragraphs: list[PdfParagraph]) -> list[PdfParagraph]:
     for paragraph in paragraphs:
         if paragraph.role == "footnote":
             unfinished = last and not SENTENCE_END.search(last.lines[-1].text)
-            if (
-                last
-                and unfinished
-                and paragraph.lines[0].text[0].islower()
-                and paragraph.page - last.page < 2
-            ):
+            starts_lower = paragraph.lines[0].text[0].islower()
+            if last and unfinished and starts_lower and paragraph.page - last.page < 2:
                 last.lines += paragraph.lines
                 continue
             last = paragraph
@@ -187,11 +183,11 @@ def _starts_paragraph(lines: list[Line], line: Line, step: float, right: float) 
         or line.base - last.base > step + (0.4 if line.scanned else 0.2) * line.size
         or leaves_room(last, line, right)
         or bool(_ENUMERATED.match(line.text) and _ENUMERATED.match(lines[0].text))
-        or _counts_on(lines[0], line)
+        or _is_next_number(lines[0], line)
     )
 
 
-def _counts_on(first: Line, line: Line) -> bool:
+def _is_next_number(first: Line, line: Line) -> bool:
     """Whether the two lines start with consecutive numbers, as footnotes do."""
     number, following = (re.match(r"[0-9]{1,3}", each.text) for each in (first, line))
     return bool(number and following and int(following[0]) == int(number[0]) + 1)

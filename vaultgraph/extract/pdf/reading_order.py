@@ -14,7 +14,7 @@ def reading_order(boxes: list[Box]) -> list[Box]:
         left = [box for box in section if box.x0 < gutter]
         right = [box for box in section if box.x0 >= gutter]
         if any(_spans(box, gutter) for box in section):
-            ordered += reading_order(section) if len(section) < len(boxes) else _tangled(section)
+            ordered += reading_order(section) if len(section) < len(boxes) else _as_drawn(section)
         elif any(map(_is_text, left)) and any(map(_is_text, right)):
             ordered += reading_order(left) + reading_order(right)
         else:
@@ -50,6 +50,7 @@ def _gutter(boxes: list[Box]) -> float | None:
 
 
 def _bands(boxes: list[Box]) -> list[list[Box]]:
+    """Group the boxes into horizontal bands, with a blank gap across the page between bands."""
     bands: list[list[Box]] = []
     bottom = 0.0
     for box in sorted(boxes, key=lambda box: box.top):
@@ -80,17 +81,16 @@ def _starts_afresh(above: list[Box], below: list[list[Box]], gutter: float) -> b
     gap = below[0][0].top - max(box.bottom for box in above)
     if gap < 2 * below[0][0].lines[0].size:
         return False
-    left = [
-        box.lines[0].drawn for band in below for box in band if box.x0 < gutter and _is_text(box)
-    ]
+    later = (box for band in below for box in band)
+    left = [box.lines[0].drawn for box in later if box.x0 < gutter and _is_text(box)]
     right = [box.lines[-1].drawn for box in above if box.x0 >= gutter]
     return bool(left and right) and max(right) < min(left)
 
 
 def _downwards(boxes: list[Box]) -> list[Box]:
-    return [box for band in _bands(boxes) for box in _tangled(band)]
+    return [box for band in _bands(boxes) for box in _as_drawn(band)]
 
 
-def _tangled(boxes: list[Box]) -> list[Box]:
+def _as_drawn(boxes: list[Box]) -> list[Box]:
     """Sort by drawing order, the best guess where no straight cut separates the boxes."""
     return sorted(boxes, key=lambda box: box.lines[0].drawn)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from vaultgraph.extract.pdf.glyphs import plain_digits
+from vaultgraph.extract.pdf.glyphs import SOFT_HYPHEN, plain_digits
 from vaultgraph.extract.pdf.headings import REFERENCE_HEADINGS, name_of
 from vaultgraph.extract.pdf.hyphens import Vocabulary
 from vaultgraph.extract.pdf.layout import Line, PdfParagraph
@@ -76,7 +76,7 @@ def _quote(lines: list[Line], words: Vocabulary) -> str:
     for cut in cuts:  # a word that straddles the break belongs to neither side
         for space in {text.rfind(" ", 0, cut + 1), text.find(" ", cut)} - {-1}:
             characters[space] = "\n"
-    return "".join(characters).removesuffix("\u00ad")
+    return "".join(characters).removesuffix(SOFT_HYPHEN)
 
 
 def _is_list_heading(paragraph: PdfParagraph) -> bool:
@@ -123,16 +123,16 @@ def _entries(region: list[PdfParagraph], headed: bool) -> list[list[Line]]:
     if not sample:
         return []
     size = sample[len(sample) // 2]
-    lines = [line for line in lines if line.sized(size) or _is_in_run(line, size)]
+    lines = [line for line in lines if line.sized(size) or _is_small_part(line, size)]
     start = next((i for i, line in enumerate(lines[:4]) if _number(line) is not None), None)
     entries = _by_number(lines[start:]) if start is not None else []
     if not headed:
         return entries if _is_list_of_works(entries) else []
-    if len(entries) > 1 or (entries and start == 0 and looks_like_reference(_rough(entries[0]))):
+    if len(entries) > 1 or (entries and start == 0 and looks_like_reference(_text(entries[0]))):
         return entries
     if _KEYED.match(lines[0].text):
         return _cut(lines, [bool(_KEYED.match(line.text)) for line in lines])
-    return _while_cited(_cut(lines, _starts_by_shape(lines)))
+    return _references_only(_cut(lines, _starts_by_shape(lines)))
 
 
 def _is_list_of_works(entries: list[list[Line]]) -> bool:
@@ -140,20 +140,20 @@ def _is_list_of_works(entries: list[list[Line]]) -> bool:
     pages = len({entry[0].page for entry in entries})
     if len(entries) < max(3, 4 * (pages - 1)):
         return False
-    texts = [_rough(entry) for entry in entries]
+    texts = [_text(entry) for entry in entries]
     # So are the points of an argument. They may cite works, but do not start with an author.
-    signed = sum(bool(parse_reference(text).authors) for text in texts[:8])
-    return signed >= 2 and sum(map(looks_like_reference, texts)) >= 0.7 * len(texts)
+    with_authors = sum(bool(parse_reference(text).authors) for text in texts[:8])
+    return with_authors >= 2 and sum(map(looks_like_reference, texts)) >= 0.7 * len(texts)
 
 
-def _is_in_run(line: Line, size: float) -> bool:
+def _is_small_part(line: Line, size: float) -> bool:
     """Whether the line is a URL or small capitals, often set smaller than the rest of an entry."""
     return 0.75 * size < line.size < 1.15 * size and (
         line.mono or line.small_caps or "/" in line.text
     )
 
 
-def _rough(entry: list[Line]) -> str:
+def _text(entry: list[Line]) -> str:
     return " ".join([line.text for line in entry])
 
 
@@ -190,7 +190,7 @@ def _follows(entry: list[Line], line: Line, strays: int) -> bool:
         return near and not strays
     if line.page > last.page + 1 or (strays and _ENTRY_END.search(last.text)):
         return False
-    complete = _ENTRY_END.search(last.text) and looks_like_reference(_rough(entry))
+    complete = _ENTRY_END.search(last.text) and looks_like_reference(_text(entry))
     return not complete or line.text[0].islower() or bool(re.search(r"\d{4}|://", line.text))
 
 
@@ -228,16 +228,10 @@ def _starts_by_shape(lines: list[Line]) -> list[bool]:
             elif steps and step > steps[0] + 0.2 * line.size:
                 starts.append(True)
             else:
-                spaced = (
-                    bool(step) and steps[-1:] > [steps[0] + 0.2 * line.size] if steps else False
-                )
-                short = bool(step) and leaves_room(last, line, right) and not line.text[0].islower()
-                named = _ENTRY_END.search(last.text) and _AUTHOR.match(line.text)
-                initial = re.search(r"\b[A-Z]\.$", last.text)
-                starts.append(
-                    not spaced
-                    and bool((named and not initial) or (short and _AUTHOR.match(line.text)))
-                )
+                spaced = step and steps and steps[-1] > steps[0] + 0.2 * line.size
+                short = step and leaves_room(last, line, right) and not line.text[0].islower()
+                ended = _ENTRY_END.search(last.text) and not re.search(r"\b[A-Z]\.$", last.text)
+                starts.append(bool(not spaced and (ended or short) and _AUTHOR.match(line.text)))
             last = line
     return starts
 
@@ -258,14 +252,14 @@ def _cut(lines: list[Line], starts: list[bool]) -> list[list[Line]]:
     return entries
 
 
-def _while_cited(entries: list[list[Line]]) -> list[list[Line]]:
+def _references_only(entries: list[list[Line]]) -> list[list[Line]]:
     """Drop what is not a reference: tables within the list, and text without a heading after it."""
     kept: list[list[Line]] = []
     doubtful: list[list[Line]] = []
     for entry in entries:
         if re.match(r"[a-z]+ [a-z]+ [a-z]+ ", entry[0].text) and not _AUTHOR.match(entry[0].text):
             continue  # the rest of a footnote
-        text = _rough(entry)
+        text = _text(entry)
         if ("@" in text or "mail" in text) and _MAIL.search(text) and not reference_year(text):
             continue  # an author's address
         if not looks_like_reference(text):
@@ -274,7 +268,7 @@ def _while_cited(entries: list[list[Line]]) -> list[list[Line]]:
         if len(doubtful) > 6 and not _AUTHOR.match(entry[0].text):
             continue
         if len(doubtful) <= 3:  # entries with no year, between others
-            kept += [other for other in doubtful if len(_rough(other)) > 20]
+            kept += [other for other in doubtful if len(_text(other)) > 20]
         kept.append(entry)
         doubtful = []
     return kept

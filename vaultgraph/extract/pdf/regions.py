@@ -5,7 +5,8 @@ Only the text lines are used, because reading a page's drawings would double the
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from vaultgraph.extract.pdf.layout import SEPARATOR, BodyStyle, Line, PdfPage, PdfParagraph
@@ -74,12 +75,53 @@ def frame_of(pages: list[PdfPage], body: BodyStyle) -> Frame:
     return Frame(sorted(columns) or whole, top, max(bases) + body.size / 2)
 
 
-def is_cell(paragraph: PdfParagraph, debris: list[Line], frame: Frame) -> bool:
+@dataclass
+class Zones:
+    """A page's text, sorted into what may be part of a crop (`loose`) and what may not."""
+
+    page: PdfPage
+    frame: Frame
+    body: BodyStyle
+    running: list[Rect]
+    footnotes: list[Rect]
+    loose: list[PdfParagraph]
+    captions: list[list[PdfParagraph]]
+    # Lines of running text that count as part of a table if they are close to one.
+    doubtful: set[Rect] = field(default_factory=set)
+
+    @cached_property
+    def cells(self) -> list[Rect]:
+        return [*(rect_of(line) for each in self.loose for line in each.lines), *self.doubtful]
+
+
+def zones_of(page: PdfPage, paragraphs: list[PdfParagraph], frame: Frame, body: BodyStyle) -> Zones:
+    zones = Zones(page, frame, body, [], [], [], [])
+    debris = [line for p in paragraphs if p.role == "debris" for line in p.lines]
+    for paragraph in paragraphs:
+        if _is_cell(paragraph, debris, frame):
+            zones.loose.append(paragraph)
+            continue
+        if paragraph.role == "caption":
+            if CAPTION.match(paragraph.rough_text):
+                zones.captions.append([paragraph])
+            elif zones.captions and zones.captions[-1][0].box is paragraph.box:
+                zones.captions[-1].append(paragraph)
+        rects = [rect_of(line) for line in paragraph.lines if line.page == page.number]
+        if _is_running(paragraph, frame, body):
+            zones.running += rects
+            if _is_doubtful(paragraph, frame, body):
+                zones.doubtful.update(rects)
+        elif paragraph.role == "footnote":
+            zones.footnotes += rects
+        else:
+            zones.loose.append(paragraph)
+    return zones
+
+
+def _is_cell(paragraph: PdfParagraph, debris: list[Line], frame: Frame) -> bool:
     """Whether a paragraph classified as a heading, caption or prose is really a table cell."""
-    if (
-        paragraph.role == "caption"
-        and sum(bool(CAPTION.match(x.text)) for x in paragraph.lines) > 2
-    ):
+    labels = (line for line in paragraph.lines if CAPTION.match(line.text))
+    if paragraph.role == "caption" and len(list(labels)) > 2:
         return True
     if len(paragraph.lines) > 2 or paragraph.role not in ("heading", "caption", "prose"):
         return False
@@ -95,7 +137,7 @@ def is_cell(paragraph: PdfParagraph, debris: list[Line], frame: Frame) -> bool:
     )
 
 
-def is_running(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
+def _is_running(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
     """Whether the paragraph is running text, rather than part of a figure, table or formula."""
     first, role = paragraph.lines[0], paragraph.role
     if role in ("front", "entry", "caption") or first.turned:
@@ -124,7 +166,7 @@ def is_running(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
     return at_edge and (wrapped or (text.endswith((".", ":")) and len(text) > 25))
 
 
-def is_doubtful(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
+def _is_doubtful(paragraph: PdfParagraph, frame: Frame, body: BodyStyle) -> bool:
     """Whether running text could also be a table's header row, or a cell with a sentence."""
     if paragraph.role in ("caption", "entry", "front"):
         return False

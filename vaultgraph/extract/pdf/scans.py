@@ -17,7 +17,7 @@ _STAMP_LENGTH = 300
 
 def needs_ocr(source: pymupdf.Page, page: PdfPage) -> bool:
     if not page.lines:
-        return not _is_blank(source)
+        return bool(source.get_bboxlog())  # a blank page draws nothing
     if is_garbled(page):
         return True
     stamped = sum(len(line.text) for line in page.lines) < _STAMP_LENGTH and all(
@@ -55,7 +55,7 @@ def _in_rows(lines: list[Line]) -> list[Line]:
     return [line for row in rows for line in sorted(row, key=lambda line: line.x0)]
 
 
-def steady_sizes(pages: list[PdfPage]) -> None:
+def even_out_sizes(pages: list[PdfPage]) -> None:
     """Give the running text of scanned pages one font size, so that other text stands out."""
     lines = [line for page in pages if page.scanned for line in page.lines]
     long = [line for line in lines if len(line.text) >= 12]
@@ -89,10 +89,6 @@ def _follow_neighbours(lines: list[Line], measured: dict[Line, float]) -> None:
             alike = 0.7 < measured[line] / above.size < 1.4
             if close and alike and abs(line.x0 - above.x0) < 3 * above.size:
                 line.size = above.size
-
-
-def _is_blank(source: pymupdf.Page) -> bool:
-    return not source.get_bboxlog()
 
 
 def _pictured_share(source: pymupdf.Page) -> float:

@@ -8,7 +8,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from vaultgraph.extract.pdf import glyphs
-from vaultgraph.extract.pdf.hidden_text import levelled
+from vaultgraph.extract.pdf.hidden_text import normalized_lines
 from vaultgraph.extract.pdf.layout import SEPARATOR, Line, PdfPage, Raw
 
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CID_FOR_UNKNOWN_UNICODE
@@ -40,7 +40,7 @@ def read_page(text: pymupdf.TextPage, number: int) -> PdfPage:
     page.turn = _TURNS.get(direction, 0)
     page.scanned = sum(not raw["spans"][0]["alpha"] for raw in raws) > 0.7 * len(raws)
     if page.scanned:
-        raws = list(levelled(raws))
+        raws = list(normalized_lines(raws))
     for raw in raws:
         turned = raw["dir"] != direction and _direction(raw) != direction
         if direction != _UPRIGHT:

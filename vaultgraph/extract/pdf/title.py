@@ -26,7 +26,7 @@ _UNDER_MASTHEAD = re.compile(r"journal ?home ?page|www\.elsevier", re.IGNORECASE
 _UNIVERSITY = re.compile(
     r"(?:\w+ ){0,2}(?:universit|department of|institute of)\w*(?: \S+){0,4}$", re.I
 )
-_DANGLING = re.compile(r"(?:[:,–—-]|\b(?i:of|for|and|the|in|on|with|to|an?|by|from|via))$")
+_UNFINISHED = re.compile(r"(?:[:,–—-]|\b(?i:of|for|and|the|in|on|with|to|an?|by|from|via))$")
 _LABEL = re.compile(r"^title: ", re.IGNORECASE)
 _MARKS = " *∗⋆★☆†‡§¶✩"
 
@@ -55,9 +55,8 @@ def find_title(page: PdfPage, body: BodyStyle, declared: str, words: Vocabulary)
     group = groups[best]
     if best + 1 < len(groups) and _is_subtitle(group, groups[best + 1], body, declared, words):
         main, subtitle = _text(group, words), _text(groups[best + 1], words)
-        joint = (
-            " " if _DANGLING.search(main) or main[-1] in "?!." or subtitle[0] in "–—-(" else ": "
-        )
+        punctuated = _UNFINISHED.search(main) or main[-1] in "?!." or subtitle[0] in "–—-("
+        joint = " " if punctuated else ": "
         text, group = main + joint + subtitle, group + groups[best + 1]
     else:
         text = _text(group, words)
@@ -85,13 +84,10 @@ def _extends(last: Line, line: Line, body: BodyStyle, words: Vocabulary) -> bool
         return line.sized(last.size) and 0 < line.x0 - last.x1 < 2 * size and size > body.size
     if step > max(1.9 * size, 1.25 * body.leading * size / body.size):
         return False
-    capitals = (last.small_caps and line.text.isupper()) or (
-        line.small_caps and last.text.isupper()
-    )
-    alike = line.sized(last.size) or (capitals and min(last.size, line.size) > 0.72 * size)
+    alike = line.sized_like(last)
     if not alike or last.bold != line.bold or line.x0 > last.x1 or line.x1 < last.x0:
         return False
-    if _DANGLING.search(last.text[-12:]):
+    if _UNFINISHED.search(last.text[-12:]):
         return True
     if _MASTHEAD.fullmatch(last.text) and len(last.text) > 12:
         return False
@@ -130,34 +126,30 @@ def _score(
     if not 3 <= len(text) <= 320 or wordiness(text) < 0.35 or size < 0.9 * body.size:
         return 0
     confirmed = fold(text) == fold(declared)
-    centred = (
-        abs(first.x0 + first.x1 - page.width) < 0.06 * page.width and first.x0 > 0.2 * page.width
-    )
+    off_centre = abs(first.x0 + first.x1 - page.width)
+    centred = off_centre < 0.06 * page.width and first.x0 > 0.2 * page.width
     below = [line for line in lines if line.base > last.base + 1][:4]
-    signed = any(names_in(line, words) for line in below)
+    byline = any(names_in(line, words) for line in below)
     labelled = bool(below) and below[0].text.startswith("Author(s):")
     styled = labelled or first.bold or first.small_caps or text.isupper()
-    if not (size > 1.12 * body.size or styled or confirmed or (centred and signed)):
+    if not (size > 1.12 * body.size or styled or confirmed or (centred and byline)):
         # On a page of one size of type, only a byline marks a title.
         return 0
     if _MASTHEAD.fullmatch(text) or (below and _UNDER_MASTHEAD.search(below[0].text)):
         return 0
-    if any(
-        name_of(other[0].text) in ABSTRACT_HEADINGS and other[0].x0 < last.x1 for other in earlier
-    ):
+    above = (other[0] for other in earlier if other[0].x0 < last.x1)
+    if any(name_of(line.text) in ABSTRACT_HEADINGS for line in above):
         return 0
     score = min(size / body.size, 2.2) + 0.01 * size / body.size + 0.1 * styled
-    score += 0.45 * signed + 0.6 * (confirmed and len(text) > 15) - 0.5 * first.base / page.height
+    score += 0.45 * byline + 0.6 * (confirmed and len(text) > 15) - 0.5 * first.base / page.height
     if len(text.split()) < 3:
         score -= 0.5 if len(text.split()) == 1 else 0.2
     if names_in(first, words) and len(group) == 1 and not confirmed:
         score -= 0.2
     if _names_journal(text, group, page) or _UNIVERSITY.match(text):
         score -= 1
-    running_text = sum(
-        len(other) for other in earlier if len(other) > 3 and other[0].sized(body.size)
-    )
-    if running_text > 5 and size < 1.5 * body.size and not (signed or confirmed):
+    running_text = (other for other in earlier if len(other) > 3 and other[0].sized(body.size))
+    if sum(map(len, running_text)) > 5 and size < 1.5 * body.size and not (byline or confirmed):
         return 0  # a heading in the middle of a page
     return max(score, 0.01)
 
@@ -181,4 +173,4 @@ def _is_subtitle(
     main, text = _text(title, words), _text(group, words)
     if not text or fold(main + text) == fold(declared):
         return bool(text)
-    return bool(_DANGLING.search(main)) and first.size >= body.size and not names_in(first, words)
+    return bool(_UNFINISHED.search(main)) and first.size >= body.size and not names_in(first, words)
