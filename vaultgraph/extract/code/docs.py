@@ -40,13 +40,11 @@ def doc_blocks(words: str, line: int, language: str) -> Iterator[Block]:
         starts_entry = not is_code and _ENTRY.match(text)
         text = text if is_code else _plain(text)
         if run and (is_code != was_code or starts_entry or not (text or is_code)):
-            body = dedent("\n".join(run)).rstrip() if was_code else "\n".join(run)
-            place = f"L{line + start}"
-            yield (
-                Block("code", body, place, language=language)
-                if was_code
-                else Block("prose", body, place)
-            )
+            body, place = "\n".join(run), f"L{line + start}"
+            if was_code:
+                yield Block("code", dedent(body).rstrip(), place, language=language)
+            else:
+                yield Block("prose", body, place)
             run = []
         if not run:
             start, was_code = number, is_code
@@ -74,10 +72,8 @@ def _classified(words: str) -> Iterator[tuple[str, bool]]:
             tagged = bare in ("@example", "@examples")
             if _BEFORE_INDENTED_CODE.fullmatch(bare):
                 code_below = indent
-            yield (
-                "" if tagged or bare.startswith(".. code") or RULE.fullmatch(bare) else bare,
-                False,
-            )
+            is_markup = tagged or bare.startswith(".. code") or RULE.fullmatch(bare)
+            yield "" if is_markup else bare, False
 
 
 def _plain(line: str) -> str:

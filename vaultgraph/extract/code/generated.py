@@ -29,7 +29,7 @@ _GENERATED = re.compile(
     (?:(?:auto(?:matically)?|machine)[ -]?)?generated\b""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_HANDS_OFF = re.compile(
+_DO_NOT_EDIT = re.compile(
     rb"(?:do not|don't|never) (?:\w+ly |hand[ -])?(?:edit|modify|change)"
     rb"|will be (?:lost|overwritten)",
     re.IGNORECASE,
@@ -41,7 +41,7 @@ def generated_reason(data: bytes) -> str | None:
     """Return why a code file gets no notes, or None if a person seems to have written it."""
     opening = _HEADER.match(data[:_HEADER_BYTES].removeprefix(b"\xef\xbb\xbf"))
     header = opening[0] if opening else b""
-    if _DECLARED.search(header) or (_GENERATED.search(header) and _HANDS_OFF.search(header)):
+    if _DECLARED.search(header) or (_GENERATED.search(header) and _DO_NOT_EDIT.search(header)):
         return "generated file, by its header"
     return "minified file" if _is_minified(data[:_SAMPLE_BYTES]) else None
 

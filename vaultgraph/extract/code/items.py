@@ -93,48 +93,41 @@ class Items:
 
     def _words(self, remark: _Remark) -> str:
         text = self._text(remark.start, remark.end)
-        return (
-            comments.unquoted(text)
-            if remark.kind == "doc" or text.startswith('"')
-            else comments.uncommented(text)
-        )
+        is_string = remark.kind == "doc" or text.startswith('"')
+        return comments.unquoted(text) if is_string else comments.uncommented(text)
 
     def _extent(self, region: Region) -> tuple[int, int]:
         """Return a definition's byte range, with its decorators and the doc comment above it."""
         start = first = self._with_lead(region.start)
         for index in range(bisect_right(self._ends, start) - 1, -1, -1):
             remark = self._remarks[index]
-            if not (
-                remark.alone and self._leads(remark, start, remark.start > 0 and start == first)
-            ):
+            allow_gap = remark.start > 0 and start == first
+            if not (remark.alone and self._is_above(remark, start, allow_gap)):
                 break
-            if remark.kind != "prefix":
-                if remark.kind == "doc":
-                    break  # the docstring of what surrounds it
-                if comments.is_documentation(self._words(remark)):
-                    self._docs[remark.start] = remark
+            if remark.kind == "doc":
+                break  # the docstring of what surrounds it
+            if remark.kind == "comment" and comments.is_documentation(self._words(remark)):
+                self._docs[remark.start] = remark
             start = remark.start
         tail = _TAIL.match(self._source, region.end)
         ends_line = self._source[region.end - 1] == 10
         return start, tail.end() if tail and not ends_line else region.end
 
-    def _leads(self, remark: _Remark, start: int, may_stand_off: bool) -> bool:
+    def _is_above(self, remark: _Remark, start: int, allow_gap: bool) -> bool:
         """Whether the remark is directly above `start`. A block comment may be one line off."""
         if _ADJACENT.fullmatch(self._source, remark.end, start):
             return True
-        block = may_stand_off and self._source.startswith(b"/*", remark.start)
-        banner = _BANNER.search(self._source, remark.start + 3, remark.end - 2) if block else None
-        return (
-            block and not banner and bool(_ONE_LINE_OFF.fullmatch(self._source, remark.end, start))
-        )
+        if not (allow_gap and self._source.startswith(b"/*", remark.start)):
+            return False
+        is_banner = _BANNER.search(self._source, remark.start + 3, remark.end - 2)
+        return not is_banner and bool(_ONE_LINE_OFF.fullmatch(self._source, remark.end, start))
 
     def _find_file_doc(self) -> None:
         """Record the first comment after the licence as the file's documentation."""
         position = 0
         for remark in self._remarks:
-            if remark.kind != "comment" or not _PREAMBLE.fullmatch(
-                self._source, position, remark.start
-            ):
+            opens_file = _PREAMBLE.fullmatch(self._source, position, remark.start)
+            if remark.kind != "comment" or not opens_file:
                 return
             if comments.is_documentation(self._words(remark)):
                 self._docs[remark.start] = remark
@@ -147,9 +140,8 @@ class Items:
         asides = []
         for remark in self._remarks:
             holder = self.holder_at(remark.start)
-            if remark.start in self._docs or (
-                remark.kind == "doc" and self._is_own(remark, holder)
-            ):
+            is_own_docstring = remark.kind == "doc" and self._is_own(remark, holder)
+            if remark.start in self._docs or is_own_docstring:
                 line = self.line(remark.start)
                 text[holder.symbol] += doc_blocks(self._words(remark), line, self._language)
                 cuts.append(remark)

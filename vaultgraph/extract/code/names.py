@@ -13,22 +13,8 @@ from vaultgraph.extract.code.items import Items
 from vaultgraph.extract.code.languages import Language
 from vaultgraph.extract.code.outline import BODIES, Outline, Region, namespace_of
 from vaultgraph.extract.code.variables import Variable, Variables, type_around
-from vaultgraph.facts.code import (
-    CALLBACK,
-    DEFINED,
-    EVERYTHING,
-    FILE,
-    RECORD,
-    SELF,
-    WHOLE,
-    Binding,
-    Chain,
-    Definition,
-    Module,
-    Reach,
-    Relation,
-    Use,  # fmt: skip
-)
+from vaultgraph.facts import code
+from vaultgraph.facts.code import FILE, Binding, Chain, Definition, Module, Reach, Relation, Use
 
 _MOST_PARAMETERS = 12
 
@@ -55,12 +41,10 @@ class Names:
     def module(self) -> Module:
         reader = self._reader
         for node, match, _ in reversed(self._matches["cast"]):  # the inner ones first
-            known = (
-                reader.types(match["type"][0])
-                if "type" in match
-                else reader.chains(match["value"][0])
-            )
-            reader.known[node.id] = known
+            if "type" in match:
+                reader.known[node.id] = reader.types(match["type"][0])
+            else:
+                reader.known[node.id] = reader.chains(match["value"][0])
         self._read_imports()
         self._read_variables()
         self._read_calls()
@@ -91,7 +75,7 @@ class Names:
             region = self._outline.at(node.start_byte)
             self._use("imports", node.start_byte, region.number, [target])
             variable = Variable(region, None, values=[value])
-            if region.kind in BODIES and name not in ("", EVERYTHING):
+            if region.kind in BODIES and name not in ("", code.EVERYTHING):
                 variable.node, variable.start = node, node.start_byte
                 self._variables.add(region, name, variable)
             elif name:
@@ -101,7 +85,7 @@ class Names:
         for region in self._outline.definitions:
             parent = region.parent
             if parent and parent.kind in BODIES and region.kind != "extension":
-                value = (f"{DEFINED}{region.number}",)
+                value = (f"{code.DEFINED}{region.number}",)
                 self._variables.add(parent, region.name, Variable(parent, None, values=[value]))
         for node, match, _ in self._matches["callback"]:
             function = self._outline.at(match["argument"][0].start_byte)
@@ -209,7 +193,7 @@ class Names:
             returned[function].append(node)
         for node in returned[self._outline.file]:
             variable = Variable(self._outline.file, node, {"value": [node]})
-            self._members[FILE, WHOLE, False].append(variable)
+            self._members[FILE, code.WHOLE, False].append(variable)
         for region in self._outline.definitions:
             parent = region.parent or self._outline.file
             assert region.kind not in ("file", "scope", "lambda")
@@ -230,7 +214,7 @@ class Names:
         if declared:
             chains = self._reader.types(declared)
             if second := function.first("second"):
-                chains += [(*chain, RECORD + "1") for chain in self._reader.types(second)]
+                chains += [(*chain, code.RECORD + "1") for chain in self._reader.types(second)]
             chains = self._variables.expand(chains, function, function.start)
             if not chains:
                 return []
@@ -239,7 +223,7 @@ class Names:
             region = self._outline.at(node.start_byte)
             values += self._variables.expand(self._reader.chains(node), region, node.start_byte)
         if declared:  # `return self` says more than a type variable or a base class does
-            return values[:1] if len(set(values)) == 1 and values[0][-1] == SELF else chains
+            return values[:1] if len(set(values)) == 1 and values[0][-1] == code.SELF else chains
         return list(dict.fromkeys(values))[:MOST_VALUES]
 
     def _bindings(self) -> Iterator[Binding]:
@@ -257,15 +241,14 @@ def _reach(region: Region, parent: Region) -> Reach:
 
 
 def _callback_step(match: Match) -> str:
-    return f"{CALLBACK}{_position(match['argument'][0])}.{_position(match['parameter'][0])}"
+    return f"{code.CALLBACK}{_position(match['argument'][0])}.{_position(match['parameter'][0])}"
 
 
 def _position(node: Node) -> int:
     """Return the node's index among arguments or parameters, not counting a declared `this`."""
     count, sibling = 0, node.prev_named_sibling
     while sibling and count < _MOST_PARAMETERS:
-        count += not (
-            sibling.is_extra or (sibling.child_count and sibling.children[0].type == "this")
-        )
+        is_this = sibling.child_count and sibling.children[0].type == "this"
+        count += not (sibling.is_extra or is_this)
         sibling = sibling.prev_named_sibling
     return count

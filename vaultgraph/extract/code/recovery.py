@@ -39,7 +39,8 @@ def parse(grammar: Grammar, language: Language, source: bytes) -> tuple[Matches,
     position = _first_error(root).start_byte
     if len(source) < _LARGEST and not language.macros:
         mended = bytearray(source)
-        broken = list(_broken(grammar, source, 0, len(source), (_opening(source), b""), 0))
+        opening = b"<?php\n" if source.startswith(b"<?php") else b""
+        broken = list(_broken(grammar, source, 0, len(source), (opening, b""), 0))
         for start, end in broken:
             mended[start:end] = _VISIBLE.sub(b" ", source[start:end])
         again = grammar.matches(grammar.parse(bytes(mended)))
@@ -59,10 +60,6 @@ def _first_error(node: Node) -> Node:
     return node
 
 
-def _opening(source: bytes) -> bytes:
-    return b"<?php\n" if source.startswith(b"<?php") else b""
-
-
 def _broken(
     grammar: Grammar, source: bytes, start: int, end: int, frame: tuple[bytes, bytes], depth: int
 ) -> Iterator[tuple[int, int]]:
@@ -75,11 +72,8 @@ def _broken(
             closing = _CLOSES.search(source, body, right)
             last = closing.start() if closing else right
             inner = before + source[left:body], source[last:right] + after
-            if (
-                depth < _DEEPEST
-                and body < last
-                and not grammar.parse(b"".join(inner) + b"\n").has_error
-            ):
+            may_descend = depth < _DEEPEST and body < last
+            if may_descend and not grammar.parse(b"".join(inner) + b"\n").has_error:
                 yield from _broken(grammar, source, body, last, inner, depth + 1)
             else:
                 yield left, right

@@ -13,6 +13,7 @@ from vaultgraph.facts.code import CALL, DEFINED, FILE, IMPORT, INSTANCE, SELF, S
 _LONGEST_CHAIN = 24
 _DEEPEST = 30
 _LOOK_BACK = 12
+_BLOCK_TYPES = ("block", "body", "statements", "statement_list", "then")
 _OWN_TYPE = (("Self", INSTANCE), ("this", INSTANCE), ("static", INSTANCE))
 
 
@@ -139,11 +140,8 @@ def _reaching(variables: list[Variable], position: int) -> list[Variable]:
                 return [*found, variable]
         elif variable.start <= position:
             found.append(variable)
-            if (
-                len(found) == _LOOK_BACK
-                or variable is variables[0]
-                or _always_runs(variable, position)
-            ):
+            is_last = len(found) == _LOOK_BACK or variable is variables[0]
+            if is_last or _always_runs(variable, position):
                 break
     return found
 
@@ -151,8 +149,6 @@ def _reaching(variables: list[Variable], position: int) -> list[Variable]:
 def _always_runs(variable: Variable, position: int) -> bool:
     """Whether the block that holds the assignment also holds `position`."""
     node = variable.node
-    while node and not node.type.endswith(
-        ("block", "body", "statements", "statement_list", "then")
-    ):
+    while node and not node.type.endswith(_BLOCK_TYPES):
         node = node.parent
     return node is None or position < node.end_byte
