@@ -59,11 +59,11 @@ def read(text: str) -> Reading:
             replied_to[tweet.replies_to] = record.string("inreplytoscreenname")
     if damaged and not reader.tweets:
         raise Unreadable(f"its JSON is damaged or cut off, from line {damaged[0]}")
-    _sign(own, replied_to)
+    _set_owner(own, replied_to)
     return reader.tweets, on_lines(damaged, DAMAGED) + reader.warnings()
 
 
-def _sign(own: list[Tweet], replied_to: dict[str, str]) -> None:
+def _set_owner(own: list[Tweet], replied_to: dict[str, str]) -> None:
     """Fill in the owner's handle, which only self-replies and picture URLs reveal."""
     posts = {tweet.id for tweet in own if not tweet.retweet_id}
     votes = Counter(handle for parent, handle in replied_to.items() if parent in posts)

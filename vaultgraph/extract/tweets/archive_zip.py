@@ -19,15 +19,15 @@ _PUBLIC = re.compile(
 )
 
 
-def read(package: ZipArchive, options: Options) -> Facts:
+def read(zip_file: ZipArchive, options: Options) -> Facts:
     # The owner's tweets go first, so that liking one does not make it a like.
-    names = sorted(filter(_PUBLIC.fullmatch, package.names), reverse=True)
-    package.measure(names)
+    names = sorted(filter(_PUBLIC.fullmatch, zip_file.names), reverse=True)
+    zip_file.measure(names)
     tweets: list[Tweet] = []
     warnings: list[str] = []
     for name in names:
         try:
-            text = decode(package.read(name))
+            text = decode(zip_file.read(name))
             check_json(text, options.limits)
             found, problems = archive.read(text)
         except OverLimit:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN = re.compile(r"[\s,;\[\]]*")
+_VALUE_START = re.compile(r"[^\s,;\[\]]")
 _NEXT_OBJECT = re.compile(r"[\n\[,][ \t]*(?=\{)")
 _MOST_DAMAGE = 1000  # each error costs a pass over the text before it
 
@@ -22,7 +22,8 @@ class JsonValue:
 def entries(text: str, position: int = 0) -> Iterator[JsonValue]:
     """Yield each top-level value or array element, with only one in memory at a time."""
     line, counted, failures, damaged_until = 1, 0, 0, -1
-    while (position := _skip(text, position)) < len(text):
+    while start := _VALUE_START.search(text, position):
+        position = start.start()
         line, counted = line + text.count("\n", counted, position), position
         try:
             value, end = _DECODER.raw_decode(text, position)
@@ -39,8 +40,3 @@ def entries(text: str, position: int = 0) -> Iterator[JsonValue]:
             if value is not None:
                 yield JsonValue(line, text[position:end], value)
             position = end
-
-
-def _skip(text: str, position: int) -> int:
-    match = _BETWEEN.match(text, position)
-    return match.end() if match else position

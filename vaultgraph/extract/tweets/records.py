@@ -49,9 +49,7 @@ class RecordReader:
     """Collects the tweets of one file."""
 
     tweets: list[Tweet] = field(default_factory=list)
-    users: dict[str, TweetRecord] = field(
-        default_factory=dict
-    )  # listed apart from the tweets, by id
+    users: dict[str, TweetRecord] = field(default_factory=dict)  # those listed separately, by id
     rounded_ids: bool = False  # a spreadsheet has put zeros for the last digits of long numbers
     textless: list[str] = field(default_factory=list)  # ids of records that lack their words
     _lost_ids: list[int] = field(default_factory=list)

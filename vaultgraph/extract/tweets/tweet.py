@@ -80,11 +80,11 @@ def facts_of(tweets: list[Tweet], warnings: list[str]) -> Facts:
     for tweet in tweets:
         kept = unique.setdefault(tweet.symbol, tweet)
         if kept is not tweet:
-            _absorb(kept, tweet)
+            _merge(kept, tweet)
     return Facts(tuple(map(_item, unique.values())), tuple(warnings))
 
 
-def _absorb(kept: Tweet, copy: Tweet) -> None:
+def _merge(kept: Tweet, copy: Tweet) -> None:
     if len(copy.text) > len(kept.text):
         kept.text, kept.line = copy.text, copy.line
     for name in Tweet.__slots__:
