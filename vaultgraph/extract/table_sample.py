@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from vaultgraph.extract.html.inline import Inline
+from vaultgraph.extract.html.inline import Inline, pipe_table
 from vaultgraph.facts import Block
 from vaultgraph.text.normalize import clean, counted, one_line, shorten
 from vaultgraph.text.secrets.mask import MASK
@@ -34,10 +34,8 @@ class Sample:
 
 
 def markdown_table(rows: list[list[str]]) -> str:
-    width, inline = max(map(len, rows)), Inline()
-    cells = [[inline.text(cell).replace("|", r"\|") for cell in row] for row in rows]
-    cells.insert(1, ["---"] * width)
-    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in cells)
+    inline = Inline()
+    return pipe_table([[inline.text(cell).replace("|", r"\|") for cell in row] for row in rows])
 
 
 def sample_of(first_rows: list[Row], more_rows: int | None) -> Sample:

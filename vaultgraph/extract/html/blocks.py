@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from msgspec import structs
 
-from vaultgraph.extract.html.inline import BLOCK_TAGS, BREAK, PERMALINKS, Inline, joined
+from vaultgraph.extract.html.inline import BLOCK_TAGS, BREAK, PERMALINKS, Inline, joined, pipe_table
 from vaultgraph.extract.html.tree import PICTURE, Element, text_of
 from vaultgraph.facts import Block
 from vaultgraph.text.markup import links_in
@@ -150,12 +150,8 @@ class Renderer:
             return
         for caption in element.findall("caption"):
             yield from self._flow(caption)
-        grid = [row for row in self._grid(cells) if any(row)]
-        if grid:
-            width = max(map(len, grid))
-            grid.insert(1, ["---"] * width)
-            lines = (f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in grid)
-            yield Block("markdown", "\n".join(lines), self._place(element))
+        if grid := [row for row in self._grid(cells) if any(row)]:
+            yield Block("markdown", pipe_table(grid), self._place(element))
 
     def _grid(self, cells: list[list[Element]]) -> Iterator[list[str]]:
         """Yield rows of text, padded with empty cells so that spanning cells shift no columns."""

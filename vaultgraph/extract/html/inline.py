@@ -72,6 +72,13 @@ def code_span(code: str) -> str:
     return f"{ticks}{pad}{code}{pad}{ticks}" if code else ""
 
 
+def pipe_table(rows: list[list[str]]) -> str:
+    """Write rows of escaped cells as a Markdown table, with the first as its header."""
+    width = max(map(len, rows))
+    rows = [rows[0], ["---"] * width, *rows[1:]]
+    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows)
+
+
 def raised_or_lowered(tag: str, text: str) -> str:
     plain, shifted = _SCRIPTS[tag]
     if all(character in plain for character in text):

@@ -37,40 +37,38 @@ def main_content(root: Element) -> Element:
     if body is None:
         return root
     _drop_chrome(body)
-    total = _weight(body)
+    total = _text_length(body)
     content = _marked(body, total)
     if content is None:
         content = _guessed(root, body) if total > _SHORT_PAGE else body
-    _adopt_notes(content, body)
+    _append_notes(content, body)
     return content
 
 
-def _weight(element: Element) -> int:
+def _text_length(element: Element) -> int:
     """Count the characters of text outside links."""
     linked = sum(len(text_of(anchor)) for anchor in element.iterfind(".//a[@href]"))
     return len(text_of(element)) - linked
 
 
-def _names(element: Element) -> list[str]:
-    return [*classes(element), element.get("id", ""), element.get("role", "")]
-
-
 def _holds_notes(element: Element) -> bool:
-    return any(map(_NOTES_NAME.search, _names(element)))
+    names = [*classes(element), element.get("id", ""), element.get("role", "")]
+    return any(map(_NOTES_NAME.search, names))
 
 
 def _drop_chrome(body: Element) -> None:
-    total = _weight(body)
+    total = _text_length(body)
     for element in list(body.iterdescendants()):
         if not _is_chrome(element) or element.xpath("ancestor::pre | ancestor::code"):
             continue
         # A wrapper may be called "has-sidebar", and a footer may hold the footnotes.
-        wraps = _weight(element) > total / 2 or element.xpath(".//main")
+        wraps = _text_length(element) > total / 2 or element.xpath(".//main")
         if not wraps and not any(map(_holds_notes, element.iter())):
             element.drop_tree()
 
 
 def _is_chrome(element: Element) -> bool:
+    """Whether the element is part of the site around the content: a menu, banner or footer."""
     tag = element.tag
     if "prompt" in element.get("class", "").lower() and _CELL_NUMBER.fullmatch(text_of(element)):
         return True
@@ -92,9 +90,9 @@ def _is_chrome(element: Element) -> bool:
 
 def _marked(body: Element, total: int) -> Element | None:
     for path in _MARKED_CONTENT:
-        weights = [(_weight(element), element) for element in body.xpath(path)]
-        weight, element = max(weights, key=lambda pair: pair[0], default=(0, None))
-        if weight > total * (0.4 if "main" in path else 0.7):
+        lengths = [(_text_length(element), element) for element in body.xpath(path)]
+        length, element = max(lengths, key=lambda pair: pair[0], default=(0, None))
+        if length > total * (0.4 if "main" in path else 0.7):
             return element
     return None
 
@@ -120,7 +118,7 @@ def _guessed(root: Element, body: Element) -> Element:
     return content
 
 
-def _adopt_notes(content: Element, body: Element) -> None:
+def _append_notes(content: Element, body: Element) -> None:
     """Move footnotes and reference lists from outside the main content to its end."""
     around = set(content.iterancestors())
     for element in body.xpath(".//*[@class or @id or @role][.//li or .//p]"):

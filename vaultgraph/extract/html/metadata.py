@@ -33,17 +33,15 @@ def describe(root: Element, html: str) -> Item:
         return next((meta[name] for name in names if name in meta), [])
 
     dates = first(*_DATES) or root.xpath("(//article | //main)//time/@datetime")
+    # A long description is only the start of the text, cut off, so it makes no summary.
+    description = first("description", "og:description")[:1]
     item = Item(
         "document",
         title=_title(root, first("citation_title"), first("og:title", "ld:headline"), meta),
         place="L1",
         authors=_authors(first("citation_author", "ld:author", "author", "dc.creator")),
         properties=date_properties(dates[0]) if dates else {},
-        summary=tuple(
-            Block("prose", text)
-            for text in first("description", "og:description")[:1]
-            if len(text) <= 500  # a longer one is only the start of the text, cut off
-        ),
+        summary=tuple(Block("prose", text) for text in description if len(text) <= 500),
     )
     addresses = [
         *root.xpath("//link[@rel='canonical']/@href"),

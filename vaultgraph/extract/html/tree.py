@@ -73,15 +73,13 @@ def tidy(root: Element) -> None:
 def _is_hidden(element: Element) -> bool:
     if not element.attrib:
         return False
-    # Some pages hide the whole article until a script has run.
-    return (
-        bool(
-            element.get("hidden") not in (None, "until-found")
-            or _HIDING_STYLE.search(element.get("style", ""))
-            or not _HIDING_CLASSES.isdisjoint(classes(element))
-        )
-        and len(element.text_content()) < 2000
+    hidden = (
+        element.get("hidden") not in (None, "until-found")
+        or _HIDING_STYLE.search(element.get("style", ""))
+        or not _HIDING_CLASSES.isdisjoint(classes(element))
     )
+    # Some pages hide the whole article until a script has run.
+    return bool(hidden) and len(element.text_content()) < 2000
 
 
 def _restore_formulas(root: Element) -> None:
@@ -91,7 +89,7 @@ def _restore_formulas(root: Element) -> None:
             if (rendering.tail or "").strip() or "MathJax" not in rendering.get("class", ""):
                 break
             rendering.drop_tree()
-        _become_formula(script, script.text or "", "display" in script.get("type"))
+        _replace_with_formula(script, script.text or "", "display" in script.get("type"))
     for math in list(root.iter("math")):
         annotations = math.xpath(".//annotation[contains(@encoding, 'tex')]")
         tex = annotations[0].text_content() if annotations else math.get("alttext")
@@ -100,12 +98,12 @@ def _restore_formulas(root: Element) -> None:
             if outer.tag == "mjx-container" or not _FORMULA_WRAPPERS.isdisjoint(classes(outer)):
                 whole = outer
         display = math.get("display") == "block" or "katex-display" in classes(whole)
-        _become_formula(whole, tex or _tex_of(math), display)
+        _replace_with_formula(whole, tex or _tex_of(math), display)
     for element in root.xpath("//d-math"):
-        _become_formula(element, element.text_content(), element.get("block") is not None)
+        _replace_with_formula(element, element.text_content(), element.get("block") is not None)
 
 
-def _become_formula(element: Element, tex: str, display: bool) -> None:
+def _replace_with_formula(element: Element, tex: str, display: bool) -> None:
     tex = one_line(re.sub(r"(?<!\\)%.*", "", tex))
     dollars = "$$" if display else "$"
     element.clear(keep_tail=True)

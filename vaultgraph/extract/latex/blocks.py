@@ -9,7 +9,7 @@ from itertools import chain
 from msgspec import structs
 from pylatexenc.latexwalker import LatexCharsNode, LatexCommentNode, LatexGroupNode, LatexMathNode
 
-from vaultgraph.extract.html.inline import Inline, joined, link
+from vaultgraph.extract.html.inline import Inline, joined, link, pipe_table
 from vaultgraph.extract.latex import inline
 from vaultgraph.extract.latex.inline import SECTIONS, Node, macro_name
 from vaultgraph.extract.latex.preprocess import LISTINGS
@@ -123,19 +123,18 @@ class LatexBody:
             yield from self.abstract
         elif name in ("quote", "quotation"):
             for block in self.blocks(nodes):
-                yield from _led_by("> " * ("\n" not in block.text), [block])
+                yield from _prefixed("> " * ("\n" not in block.text), [block])
         elif name not in _DRAWINGS:
             label = f"**{name.capitalize()}.** " if _STATEMENTS.fullmatch(name) else ""
-            yield from _led_by(label, list(self.blocks(nodes)))
+            yield from _prefixed(label, list(self.blocks(nodes)))
 
     def _list(self, nodes: list[Node], numbered: bool) -> Iterator[Block]:
         entries = _split(nodes, lambda node: macro_name(node) == "item")[1:]
         for number, (mark, entry) in enumerate(entries, 1):
             term = plain(inline.content(mark))
-            marker = (f"{number}. " if numbered else "- ") + (
-                term and f"**{Inline().text(term)}** "
-            )
-            blocks = _led_by(marker, list(self.blocks(entry)))
+            marker = f"{number}. " if numbered else "- "
+            label = f"**{Inline().text(term)}** " if term else ""
+            blocks = _prefixed(marker + label, list(self.blocks(entry)))
             while blocks[1:] and blocks[0].kind == blocks[1].kind == "markdown":
                 inner = textwrap.indent(blocks.pop(1).text, " " * (len(str(number)) + 2))
                 blocks[0] = structs.replace(blocks[0], text=f"{blocks[0].text}\n{inner}")
@@ -150,11 +149,9 @@ def set_code_aside(source: str) -> tuple[str, list[Block]]:
     def marked(match: re.Match[str]) -> str:
         nonlocal line, counted
         line, counted = line + source.count("\n", counted, match.start()), match.start()
-        language = re.search(r"(?:language=|^\{|\]\{)(\w+)", match[2])
+        named = re.search(r"(?:language=|^\{|\]\{)(\w+)", match[2])
         text = textwrap.dedent(match[3]).strip("\n").rstrip()
-        code.append(
-            Block("code", text, f"L{line}", language=language[1].lower() if language else "")
-        )
+        code.append(Block("code", text, f"L{line}", language=named[1].lower() if named else ""))
         return r"\vaultgraphcode{}" + "%\n" * match[0].count("\n")
 
     listing = (
@@ -164,7 +161,7 @@ def set_code_aside(source: str) -> tuple[str, list[Block]]:
     return re.sub(listing, marked, source, flags=re.DOTALL), code
 
 
-def _led_by(lead: str, blocks: list[Block]) -> list[Block]:
+def _prefixed(lead: str, blocks: list[Block]) -> list[Block]:
     if blocks and blocks[0].kind == "markdown":
         blocks[0] = structs.replace(blocks[0], text=lead + blocks[0].text)
     return blocks
@@ -187,9 +184,7 @@ def _table(nodes: list[Node]) -> str:
         return ""
     if rows[1:2] == rows[:1]:  # a long table gives its header again for the following pages
         del rows[1]
-    width = max(map(len, rows))
-    rows.insert(1, ["---"] * width)
-    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows)
+    return pipe_table(rows)
 
 
 def _cells(row: list[Node]) -> list[str]:

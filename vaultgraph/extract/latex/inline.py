@@ -19,7 +19,7 @@ _CITING = (
     "cite citep citet citealp citealt citeauthor citeyear citeyearpar parencite textcite "
     "autocite footcite Citet Citep Textcite Parencite Autocite newcite shortcite onlinecite"
 )
-_POINTING = "ref eqref autoref cref Cref pageref"
+_CROSS_REFERENCES = "ref eqref autoref cref Cref pageref"
 _MARKS = {"emph": "*", "textit": "*", "textsl": "*", "textbf": "**"}
 # Macros that print none of their arguments where they stand, by the arguments they take.
 _SILENT = {
@@ -65,7 +65,7 @@ def _context() -> Any:
         *_SILENT.items(),
         *_TRANSPARENT.items(),
         ("*[[{", _CITING),
-        ("*{", _POINTING),
+        ("*{", _CROSS_REFERENCES),
         ("*[{", f"{' '.join(SECTIONS)} frametitle"),
     ]
     context = latexwalker.get_default_latex_context_db()
@@ -99,9 +99,8 @@ def written(nodes: Iterable[Node]) -> str:
 def formula(tex: str, dollars: str) -> str:
     tex = one_line(_UNNUMBERED.sub("", tex))
     # Obsidian knows neither \bm nor \ensuremath, and a dollar sign would end the formula.
-    tex = re.sub(
-        r"\\(?:ensuremath|xspace)\b|\$", "", re.sub(r"\\bm\b", r"\\boldsymbol", tex)
-    ).strip()
+    tex = re.sub(r"\\bm\b", r"\\boldsymbol", tex)
+    tex = re.sub(r"\\(?:ensuremath|xspace)\b|\$", "", tex).strip()
     return f"{dollars}{tex}{dollars}" if tex else ""
 
 
@@ -135,7 +134,7 @@ def _macro(node: Node) -> str:
         keys = "; ".join(f"@{key.strip(' %')}" for key in one_line(written(inner)).split(","))
         remarks = (one_line(markdown(getattr(a, "nodelist", ()))) for a in arguments(node)[:-1])
         return f"[{', '.join([keys, *filter(None, remarks)])}]"
-    if name in _POINTING.split():
+    if name in _CROSS_REFERENCES.split():
         label = Inline().text(written(inner))  # its number is known only to TeX
         return f"({label})" if name == "eqref" else label
     if name in ("url", "href") and arguments(node):

@@ -52,7 +52,7 @@ def extract(data: bytes, options: Options) -> Facts:
     check_indentation(lines, options.limits)
     if max(map(len, lines)) > 100_000:
         raise Unreadable("it has a line of over 100,000 characters")
-    _teach(text)
+    _register_unknown(text)
     try:
         root = as_html(publish_doctree(text, settings_overrides=_SETTINGS))
     except RecursionError as error:
@@ -73,7 +73,7 @@ def extract(data: bytes, options: Options) -> Facts:
     return Facts((item,))
 
 
-def _teach(text: str) -> None:
+def _register_unknown(text: str) -> None:
     """Register the text's unknown directives and roles, which docutils would otherwise drop."""
     english: Any = languages.get_language("en")
     for name in map(str.lower, re.findall(r"\.\. +(?:\|[^|\n]+\| +)?([\w:.+-]+?) ?::", text)):

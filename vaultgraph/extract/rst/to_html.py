@@ -52,9 +52,7 @@ def _runs_on(paragraph: nodes.paragraph) -> bool:
 
 def _add(parent: Element, node: nodes.Element, level: int) -> None:
     tag = _TAGS.get(node.tagname, "span" if isinstance(node, nodes.Inline | nodes.label) else "div")
-    is_heading = (
-        tag == "strong" and isinstance(node.parent, nodes.section) and node.tagname == "title"
-    )
+    is_heading = node.tagname == "title" and isinstance(node.parent, nodes.section)
     element = html.Element(f"h{min(level, 6)}" if is_heading else tag)
     inner: Any = next((each for each in node.findall(nodes.paragraph) if each.line), None)
     line = (node.line or (inner and inner.line) or 0) - is_heading
