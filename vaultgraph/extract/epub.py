@@ -27,7 +27,7 @@ _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*+)(?<=/)>")
 _NOT_CONTENTS = ".//img | .//h1 | .//h2"
 _LEAST_ENTRIES = 8
 _LONGEST_ENTRY = 100  # on average; a book's notes may be links too
-_FURNITURE = "//nav | //*[@*[name() = 'epub:type'] = 'pagebreak' and string-length() < 9]"
+_NAVIGATION = "//nav | //*[@*[name() = 'epub:type'] = 'pagebreak' and string-length() < 9]"
 
 
 def read(archive: ZipArchive, options: Options) -> Facts:
@@ -51,7 +51,7 @@ def read(archive: ZipArchive, options: Options) -> Facts:
         raise Unsupported("the book has no text")
     missing = len(chapters) - len(present)
     warnings = (f"the file lacks {counted(missing, 'chapter')}",) if missing else ()
-    return Facts((replace(_described(book), text=tuple(blocks)),), warnings)
+    return Facts((replace(_item_from_metadata(book), text=tuple(blocks)),), warnings)
 
 
 def _reading_order(book: Element, folder: str) -> list[str]:
@@ -82,12 +82,12 @@ def _chapter(data: bytes, folder: str, images: ArchiveImages, limits: Limits) ->
     if root is None or root.find("body") is None:
         return []
     check_nesting(root, limits)
-    for element in root.xpath(_FURNITURE):
+    for element in root.xpath(_NAVIGATION):
         element.drop_tree()
     for mark in root.xpath("//a[@*[name() = 'epub:type'] = 'noteref']"):
         mark.tag = "sup"
     _drop_contents(root.body)
-    images.hang(root.body, lambda address: _member(folder, address))
+    images.insert_into(root.body, lambda address: _member(folder, address))
     tidy(root)
     return Renderer(Inline(web_only=True)).render(root.body)
 
@@ -103,7 +103,7 @@ def _drop_contents(body: Element) -> None:
                 element.drop_tree()
 
 
-def _described(book: Element) -> Item:
+def _item_from_metadata(book: Element) -> Item:
     def values(name: str) -> list[str]:
         texts = (one_line(clean(element.text or "")) for element in named(book, name))
         return [text for text in texts if text and text.lower() not in ("unknown", "untitled")]

@@ -25,9 +25,8 @@ def extract(data: bytes, options: Options) -> Facts:
     # The URL of a paper or tweet yields two identifiers. They belong to it, not to a bookmark.
     own = tuple(found) if len(found) == 1 else ()
     text = (Block("prose", url, "L1"),)
-    return Facts(
-        (Item("document", place="L1", identifiers=own, properties={"url": url}, text=text),)
-    )
+    item = Item("document", place="L1", identifiers=own, properties={"url": url}, text=text)
+    return Facts((item,))
 
 
 def _address(data: bytes, limits: Limits) -> str:

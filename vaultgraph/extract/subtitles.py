@@ -42,9 +42,8 @@ def _cues(text: str) -> Iterator[Cue]:
     for event in events:
         if not event.is_comment and not event.is_drawing:
             voice = _VOICE.search(event.text)
-            words = unescape(
-                _TAG.sub("", event.text.replace(r"\N", "\n") if form else event.plaintext)
-            )
+            tagged = event.text.replace(r"\N", "\n") if form else event.plaintext
+            words = unescape(_TAG.sub("", tagged))
             speaker = unescape(voice[1]) if voice else event.name
             yield Cue(event.start / 1000, event.end / 1000, words, speaker)
 

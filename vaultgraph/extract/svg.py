@@ -85,11 +85,8 @@ def _is_passive(root: Element, data: bytes) -> bool:
             return False
         for key, value in element.attrib.items():
             name = key.rpartition("}")[2].lower()
-            if (
-                name.startswith("on")
-                or name == "base"
-                or (name == "href" and not _INSIDE.match(value))
-            ):
+            leads_outside = name == "base" or (name == "href" and not _INSIDE.match(value))
+            if name.startswith("on") or leads_outside:
                 return False
             if not _EDITORS.match(key) and _FETCHES.search(value):
                 return False

@@ -37,7 +37,7 @@ class ArchiveImages:
         is_icon = min(width, height) < _LEAST_SIDE or width * height < _LEAST_PIXELS
         return None if is_icon else Block("crop", "", area=(number,))
 
-    def hang(self, root: Element, member_at: Callable[[str], str]) -> None:
+    def insert_into(self, root: Element, member_at: Callable[[str], str]) -> None:
         """Insert a PICTURE element for each image worth showing. The others keep their alt text."""
         from lxml import etree
 
@@ -46,7 +46,7 @@ class ArchiveImages:
             address = image.get("src") or image.get("xlink:href") or image.get("href") or ""
             if crop := self.crop(member_at(address)):
                 alt, number = image.attrib.pop("alt", ""), str(crop.area[0])
-                before = _holder(image)
+                before = _insertion_point(image)
                 for after in before.itersiblings():  # several in a paragraph keep their order
                     if after.tag != PICTURE or (before.tail or "").strip():
                         break
@@ -57,7 +57,7 @@ class ArchiveImages:
                 before.addnext(picture)
 
 
-def _holder(image: Element) -> Element:
+def _insertion_point(image: Element) -> Element:
     """Return the element after which the picture goes: the image or one of its ancestors."""
     holder = image
     for outer in image.iterancestors():

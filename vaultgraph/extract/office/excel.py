@@ -7,7 +7,7 @@ from typing import Any
 
 from vaultgraph.errors import Unsupported
 from vaultgraph.extract.archive.zip_file import ZipArchive
-from vaultgraph.extract.office.properties import described
+from vaultgraph.extract.office.properties import read_properties
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.table_sample import ROWS_NEEDED, Row, Sample, sample_of
 from vaultgraph.facts import Block, Facts
@@ -32,7 +32,7 @@ def read(archive: ZipArchive, options: Options) -> Facts:
                 blocks += Block("aside", sample.size, "L1"), *sample.blocks
     if not blocks:
         raise Unsupported("its sheets are empty")
-    item = described(archive, options.limits)
+    item = read_properties(archive, options.limits)
     title = item.title or (titles[0] if len(titles) == 1 else "")
     return Facts((replace(item, title=title, place="L1", text=tuple(blocks)),))
 

@@ -14,7 +14,7 @@ from vaultgraph.extract.archive.zip_file import ZipArchive
 from vaultgraph.extract.html.blocks import caption
 from vaultgraph.extract.html.inline import Inline, as_label, joined, link
 from vaultgraph.extract.office.equations import MATH, tex_of
-from vaultgraph.extract.office.properties import described
+from vaultgraph.extract.office.properties import read_properties
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.safe_xml import named, parse_xml
 from vaultgraph.extract.table_sample import SAMPLE_COLUMNS, SAMPLE_ROWS, markdown_table
@@ -23,7 +23,7 @@ from vaultgraph.limits import Limits
 from vaultgraph.text.normalize import clean, one_line
 
 _SLIDE = re.compile(r"ppt/slides/[^/]+\.xml")
-_FURNITURE = ("SLIDE_NUMBER", "FOOTER", "HEADER", "DATE")
+_SKIPPED_ROLES = ("SLIDE_NUMBER", "FOOTER", "HEADER", "DATE")
 _INLINE = Inline(web_only=True)
 
 _Picture = Callable[[Any], Block | None]
@@ -48,7 +48,7 @@ def read(archive: ZipArchive, options: Options) -> Facts:
         blocks += (structs.replace(block, place=f"p{number}") for block in found)
     if not blocks:
         raise Unsupported("its slides have no text")
-    item = described(archive, options.limits)
+    item = read_properties(archive, options.limits)
     opens_with_title = blocks[0].kind == "heading" and blocks[0].place == "p1"
     item = replace(
         item,
@@ -86,7 +86,7 @@ def _slide(slide: Any, picture: _Picture, limits: Limits) -> Iterator[Block]:
 def _shapes(shapes: Iterable[Any], picture: _Picture) -> Iterator[Block]:
     for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
         role = shape.placeholder_format.type.name if shape.is_placeholder else ""
-        if role in _FURNITURE:
+        if role in _SKIPPED_ROLES:
             continue
         if hasattr(shape, "shapes"):
             yield from _shapes(shape.shapes, picture)

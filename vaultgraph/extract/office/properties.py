@@ -19,7 +19,7 @@ _DEFAULT_TITLE = re.compile(
 _NO_PERSON = re.compile(r"\b(?:user|microsoft|office|windows|admin\w*|customer)\b|[\d@_]", re.I)
 
 
-def described(archive: ZipArchive, limits: Limits) -> Item:
+def read_properties(archive: ZipArchive, limits: Limits) -> Item:
     try:
         root, _ = parse_xml(archive.read("docProps/core.xml"), limits)
     except Unreadable:

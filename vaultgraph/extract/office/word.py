@@ -16,7 +16,7 @@ from vaultgraph.extract.html.tree import Element, parse
 from vaultgraph.extract.markdown.document import title_of
 from vaultgraph.extract.markdown.inline import plain_text
 from vaultgraph.extract.office.equations import MATH, tex_of
-from vaultgraph.extract.office.properties import described
+from vaultgraph.extract.office.properties import read_properties
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.safe_xml import parse_xml
 from vaultgraph.facts import Block, Facts, Item, Ref
@@ -25,20 +25,18 @@ from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.references import looks_like_reference
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_STYLES = "\n".join(
-    (
-        "p[style-name='Title'] => p.title:fresh",
-        "p[style-name='Quote'] => blockquote > p:fresh",
-        "p[style-name='Intense Quote'] => blockquote > p:fresh",
-        "p[style-name='Source Code'] => pre:separator('\\n')",
-        "p[style-name='HTML Preformatted'] => pre:separator('\\n')",
-        "p[style-name^='toc '] => !",
-        "p[style-name='List Bullet'] => ul > li:fresh",
-        "p[style-name='List Number'] => ol > li:fresh",
-        "comment-reference => sup",
-        "highlight => mark",
-    )
-)
+_STYLES = r"""
+p[style-name='Title'] => p.title:fresh
+p[style-name='Quote'] => blockquote > p:fresh
+p[style-name='Intense Quote'] => blockquote > p:fresh
+p[style-name='Source Code'] => pre:separator('\n')
+p[style-name='HTML Preformatted'] => pre:separator('\n')
+p[style-name^='toc '] => !
+p[style-name='List Bullet'] => ul > li:fresh
+p[style-name='List Number'] => ol > li:fresh
+comment-reference => sup
+highlight => mark
+""".strip()
 _TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 _BOLD_LINE = re.compile(r"\*\*[^*\n]{3,150}(?<![.:])\*\*")
 _HEADING = re.compile(
@@ -59,19 +57,19 @@ def read(archive: ZipArchive, options: Options) -> Facts:
     root = parse(f"<body>{html}")
     if root is None:
         raise Unsupported("the document has no text")
-    for way_back in root.xpath("//a[starts-with(@href, '#') and contains(@href, '-ref-')]"):
-        way_back.drop_tree()
+    for backlink in root.xpath("//a[starts-with(@href, '#') and contains(@href, '-ref-')]"):
+        backlink.drop_tree()
     titles = root.xpath("//p[@class='title']")[:1]
     title = one_line(clean(" ".join(titles[0].itertext()))) if titles else ""
     _show_pictures(root, archive)
     blocks = _numbered(Renderer(Inline(web_only=True)).render(root.body))
     if not blocks:
         raise Unsupported("the document has no text")
-    item = described(archive, options.limits)
+    item = read_properties(archive, options.limits)
     # The recorded title often stems from the file that this one was copied from.
     words = [block for block in blocks if block.kind not in ("crop", "aside")]  # not a letterhead
     title = title or title_of(words) or _bold_opening(words) or item.title
-    return Facts((with_references(replace(item, title=title, place="L1", text=tuple(blocks))),))
+    return Facts((_with_references(replace(item, title=title, place="L1", text=tuple(blocks))),))
 
 
 def _picture(picture: Any) -> list[Any]:
@@ -87,7 +85,7 @@ def _picture(picture: Any) -> list[Any]:
 
 def _show_pictures(root: Element, archive: ZipArchive) -> None:
     members = {str(number): name for number, name in enumerate(archive.names)}
-    ArchiveImages(archive).hang(root, lambda number: members.get(number, ""))
+    ArchiveImages(archive).insert_into(root, lambda number: members.get(number, ""))
     for image in root.iter("img"):
         if words := caption(image.attrib.pop("alt", "")):
             image.tail = f" ({words}) {image.tail or ''}"
@@ -122,7 +120,7 @@ def _bold_opening(blocks: list[Block]) -> str:
     return plain_text(blocks[0].text) if blocks and _BOLD_LINE.fullmatch(blocks[0].text) else ""
 
 
-def with_references(item: Item) -> Item:
+def _with_references(item: Item) -> Item:
     blocks, refs, inside = [], [], False
     for block in item.text:
         if len(block.text) < 40 and _HEADING.fullmatch(plain_text(block.text)):
