@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import sys
 from itertools import combinations
 
 import ladybug
@@ -29,6 +30,26 @@ def test_graphml_keeps_text_types_and_parallel_links():
     assert read.nodes["n0"]["community"] == 0 and read.nodes["n0"]["orphaned"] is False
     assert "year" not in read.nodes["n0"]
     assert [it["quote"] for it in read["n0"]["n1"].values()] == [AWKWARD[1], "a  bell"]
+
+
+def test_graphml_declares_every_field_and_repeats_no_id():
+    graph = snapshot([node("a"), node("b")], [link("a", "b"), link("a", "b", "x"), link("b", "a")])
+    root = etree.fromstring(render("graphml", graph))
+    fields = json.loads(render("json", graph))
+    declared = {(key.get("for"), key.get("attr.name")) for key in root.iterfind("{*}key")}
+    assert declared == {
+        *(("node", name) for name in fields["nodes"][0].keys() - {"id"}),
+        *(("edge", name) for name in fields["links"][0].keys() - {"source", "target"}),
+    }
+    ids = root.xpath("//@id")
+    assert len(ids) == len(set(ids))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_export_is_repeatable_and_needs_no_scipy(format, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    graph = large_graph(600, topics=200)
+    assert render(format, graph) == render(format, graph)
 
 
 def load_cypher(database, text):

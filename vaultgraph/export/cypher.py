@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from vaultgraph.export.snapshot import LinkRow, NodeRow, Snapshot
+from vaultgraph.export.snapshot import LINK_FIELDS, NODE_FIELDS, LinkRow, NodeRow, Snapshot
 
 _CONSTRAINT = "CREATE CONSTRAINT note_id IF NOT EXISTS FOR (n:Note) REQUIRE n.id IS UNIQUE;"
-_NODE_FIELDS = [name for name in NodeRow.__struct_fields__ if name != "id"]
-_LINK_FIELDS = [n for n in LinkRow.__struct_fields__ if n not in ("source", "target", "relation")]
+_LINK_FIELDS = [name for name in LINK_FIELDS if name != "relation"]
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _BEFORE_U = re.compile(r"(?<=\\)(?=[uU])")
 
@@ -19,7 +18,7 @@ def cypher(graph: Snapshot) -> bytes:
 def _statements(graph: Snapshot) -> Iterator[str]:
     yield _CONSTRAINT
     for node in graph.nodes:
-        yield f"MERGE (n:Note {{id: {_literal(node.id)}}}) SET {_set('n', node, _NODE_FIELDS)};"
+        yield f"MERGE (n:Note {{id: {_literal(node.id)}}}) SET {_set('n', node, NODE_FIELDS)};"
     for link in graph.links:
         source, target = _literal(link.source), _literal(link.target)
         # Two relations of a user's may share a type, so the relation itself is in the pattern.

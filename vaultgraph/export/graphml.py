@@ -1,45 +1,43 @@
-"""`graph.graphml`, for Gephi, yEd, Cytoscape and NetworkX."""
+"""Writes `graph.graphml`, for Gephi, yEd, Cytoscape and NetworkX."""
 
-from collections.abc import Iterator
+import io
 
-from vaultgraph.export.snapshot import LinkRow, NodeRow, Snapshot
-from vaultgraph.export.xml_text import xml_text
+from vaultgraph.export.snapshot import LINK_FIELDS, NODE_FIELDS, LinkRow, NodeRow, Snapshot
+from vaultgraph.export.xml_text import xml_characters
 
-_FIELDS = {
-    "node": [name for name in NodeRow.__struct_fields__ if name != "id"],
-    "edge": [name for name in LinkRow.__struct_fields__ if name not in ("source", "target")],
-}
-_TYPES = {"community": "int", "year": "int", "orphaned": "boolean"}
+_TYPES = {"community": "long", "year": "long", "orphaned": "boolean"}
 
 
 def graphml(graph: Snapshot) -> bytes:
-    return "".join(f"{line}\n" for line in _lines(graph)).encode()
+    from networkx import MultiDiGraph
+    from networkx.readwrite.graphml import GraphMLWriterLxml
 
-
-def _lines(graph: Snapshot) -> Iterator[str]:
-    yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    for element, names in _FIELDS.items():
-        for name in names:
-            attribute = f'attr.name="{name}" attr.type="{_TYPES.get(name, "string")}"'
-            yield f'<key id="{element}_{name}" for="{element}" {attribute}/>'
-    yield '<graph id="vault" edgedefault="directed">'
+    network: MultiDiGraph[str] = MultiDiGraph(id="vault")
     for node in graph.nodes:
-        yield f'<node id="{xml_text(node.id)}">{_data("node", node)}</node>'
+        network.add_node(xml_characters(node.id), **_data(node, NODE_FIELDS))
     for link in graph.links:
-        ends = f'source="{xml_text(link.source)}" target="{xml_text(link.target)}"'
-        yield f"<edge {ends}>{_data('edge', link)}</edge>"
-    yield "</graph>"
-    yield "</graphml>"
+        source, target = xml_characters(link.source), xml_characters(link.target)
+        # The key becomes the edge's id, which must be unique in the file.
+        key = f"{source}-{target}-{network.number_of_edges(source, target)}"
+        network.add_edge(source, target, key, **_data(link, LINK_FIELDS))
+    file = io.BytesIO()
+    writer = GraphMLWriterLxml(file)
+    # `write_graphml` would not declare a field that is empty everywhere.
+    for scope, names in (("node", NODE_FIELDS), ("edge", LINK_FIELDS)):
+        for name in names:
+            writer.get_key(name, _TYPES.get(name, "string"), scope, None)
+    writer.add_graph_element(network)
+    writer.dump()
+    return file.getvalue()
 
 
-def _data(element: str, record: NodeRow | LinkRow) -> str:
-    texts = ((name, _text(getattr(record, name))) for name in _FIELDS[element])
-    return "".join(f'<data key="{element}_{name}">{text}</data>' for name, text in texts if text)
+def _data(record: NodeRow | LinkRow, names: list[str]) -> dict[str, str | int]:
+    """Join lists and leave out empty values, because GraphML has neither lists nor nulls."""
+    values = {name: getattr(record, name) for name in names}
+    return {name: _value(value) for name, value in values.items() if value not in (None, "", ())}
 
 
-def _text(value: str | int | tuple[str, ...] | None) -> str:
-    """GraphML has neither lists nor nulls."""
-    if isinstance(value, int):
-        return str(value).lower()
-    return xml_text("; ".join(value) if isinstance(value, tuple) else value or "")
+def _value(value: str | int | tuple[str, ...]) -> str | int:
+    if isinstance(value, tuple):
+        value = "; ".join(value)
+    return xml_characters(value) if isinstance(value, str) else value

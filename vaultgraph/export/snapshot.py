@@ -52,6 +52,11 @@ class LinkRow(msgspec.Struct, gc=False):
     quote: str | None
 
 
+# The fields other than those that identify a node or a link's ends.
+NODE_FIELDS = [name for name in NodeRow.__struct_fields__ if name != "id"]
+LINK_FIELDS = [name for name in LinkRow.__struct_fields__ if name not in ("source", "target")]
+
+
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     nodes: list[NodeRow]
