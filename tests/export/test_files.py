@@ -48,6 +48,30 @@ def test_graph_json_says_what_queries_see(site):
     assert b'"Mine"' in site.vault.export_bytes("html")
 
 
+def test_to_networkx_gives_the_graph_of_graph_json(site):
+    site.build(NOTES)
+    site.vault.add_link("Fern", "Moss", "shades")
+    graph = site.vault.to_networkx()
+    assert type(graph) is networkx.MultiDiGraph
+    assert networkx.utils.graphs_equal(graph, networkx.node_link_graph(site.graph(), edges="links"))
+    fern, moss = (site.vault.node(name).id for name in ("Fern", "Moss"))
+    assert graph.nodes[fern]["label"] == "Fern"
+    assert {"links_to", "shades"} <= {edge["relation"] for edge in graph[fern][moss].values()}
+
+
+def test_questions_and_an_update_with_nothing_to_do_never_load_networkx(site):
+    site.build(NOTES, svg=True, graphml=True)
+
+    def loads_networkx(*command):
+        done = site.run(*command, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+        assert done.returncode == 0
+        return "networkx" in {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    for command in (["update"], ["query", "fern"], ["path", "Fern", "Moss"], ["explain", "Fern"]):
+        assert not loads_networkx(*command), command
+    assert loads_networkx("export", "graphml")
+
+
 def test_a_build_keeps_the_chosen_files_current_and_leaves_the_same_bytes_alone(site):
     site.put(NOTES).run(site.raw, "--svg", "--graphml", "--neo4j")
     files = [format.file for name, format in FORMATS.items() if name != "canvas"]

@@ -28,6 +28,8 @@ from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import open_layout
 
 if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
     from vaultgraph.results.build import Added, BuildResult
     from vaultgraph.results.deep import Response
     from vaultgraph.results.graph import Explanation, Hub, Impact, Route, Topic
@@ -124,6 +126,12 @@ class Vault:
         from vaultgraph.api.export import render_export
 
         return render_export(self._db, format, in_vault=False)
+
+    def to_networkx(self) -> MultiDiGraph[str]:
+        """Return a copy of the graph for NetworkX, with the fields of `graph.json`."""
+        from vaultgraph.export import node_link, snapshot
+
+        return node_link.to_networkx(self._db.run(snapshot.take_snapshot))
 
     # Asking
 
