@@ -14,7 +14,7 @@ from vaultgraph.graph.analysis.topics import crossings, successors
 from vaultgraph.vault.index.schema import SCHEMA
 
 
-def web_of(links):
+def network_of(links):
     """From (source, relation, target), where a node is "kind:label"."""
     db = sqlite3.connect(":memory:")
     db.executescript(SCHEMA)
@@ -36,7 +36,7 @@ def web_of(links):
 
 
 def labels(network, nodes):
-    return [network.spots[node].label for node in nodes]
+    return [network.nodes[node].label for node in nodes]
 
 
 def clique(kind, relation, names):
@@ -48,7 +48,7 @@ def test_a_common_concept_and_an_author_join_nothing_and_own_concepts_give_the_n
     links += [(f"paper:{p}", "about", f"concept:{c}") for p in "def" for c in ("frond", "spore")]
     links += [(f"paper:{p}", "about", "concept:evidence") for p in "abcdefghij"]
     links += [(f"paper:{p}", "authored_by", "person:Mary Somerville") for p in "abcdefghij"]
-    network = web_of(links)
+    network = network_of(links)
     assert {
         TopicNamer(network).title(summarize_topic(network, g)): labels(network, g)
         for g in communities(network)
@@ -59,7 +59,9 @@ def test_a_common_concept_and_an_author_join_nothing_and_own_concepts_give_the_n
 
 
 def name_of(kind, works, concepts, taken=()):
-    network = web_of([(f"{kind}:{w}", "about", f"concept:{c}") for w in works for c in concepts])
+    network = network_of(
+        [(f"{kind}:{w}", "about", f"concept:{c}") for w in works for c in concepts]
+    )
     namer = TopicNamer(network)
     for name in taken:
         namer.take(name)
@@ -89,9 +91,9 @@ def test_a_name_that_is_written_small_gets_no_capital():
 
 def test_a_thread_is_no_topic_and_is_never_divided():
     thread = [(f"tweet:{n + 1}", "replies_to", f"tweet:{n}") for n in range(30)]
-    assert communities(web_of(thread)) == []
+    assert communities(network_of(thread)) == []
     links = [*thread, *clique("paper", "cites", "abcd"), *clique("paper", "cites", "efgh")]
-    network = web_of(
+    network = network_of(
         [*links, ("tweet:0", "mentions", "paper:a"), ("tweet:30", "mentions", "paper:e")]
     )
     assert sorted(map(len, communities(network))) == [4, 35]
@@ -105,7 +107,9 @@ def test_a_topic_is_continued_only_by_a_group_that_resembles_it():
 
 def test_code_to_paper_outranks_a_link_across_topics_and_one_within_is_no_surprise():
     links = [*clique("file", "imports", "abcd"), *clique("file", "imports", "efgh")]
-    network = web_of([*links, ("file:a", "imports", "file:e"), ("file:b", "implements", "paper:P")])
+    network = network_of(
+        [*links, ("file:a", "imports", "file:e"), ("file:b", "implements", "paper:P")]
+    )
     topic_of = {node: at for at, group in enumerate(communities(network)) for node in group}
     found = surprises(network, topic_of, crossings(network, topic_of), 5)
     assert [(labels(network, it.edge[:2]), *it[1:]) for it in found] == [
@@ -116,7 +120,7 @@ def test_code_to_paper_outranks_a_link_across_topics_and_one_within_is_no_surpri
 
 def test_the_reading_list_ranks_by_citers_then_by_topics():
     cited = {"narrow": "ab", "wide": "ac", "most": "abc"}
-    network = web_of(
+    network = network_of(
         [(f"paper:{p}", "cites", f"reference:{r}") for r, ps in cited.items() for p in ps]
     )
     topic_of = {

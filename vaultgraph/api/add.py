@@ -11,15 +11,16 @@ from vaultgraph.api.arguments import AnyPath, ModelOptions
 from vaultgraph.api.build import build
 from vaultgraph.api.connection import Connection
 from vaultgraph.builder.progress import Progress, silent
+from vaultgraph.deep.config import choose
 from vaultgraph.errors import VaultgraphError
+from vaultgraph.graph import store
 from vaultgraph.limits import Limits
-from vaultgraph.vault.index.index import Index
+from vaultgraph.results.build import Added
 from vaultgraph.vault.layout import Layout, default_vault, plan_layout
 
 if TYPE_CHECKING:
     from vaultgraph.builder.capture.fetch import Web
     from vaultgraph.builder.capture.local import Capture
-    from vaultgraph.results.build import Added
 
 
 def add(
@@ -36,8 +37,6 @@ def add(
     """As `Vault.add`, but a vault that does not exist yet is made, with `./raw` as its source."""
     from vaultgraph.builder.capture.save import find_copy, save
     from vaultgraph.builder.sources.folders import with_folders
-    from vaultgraph.deep.config import choose
-    from vaultgraph.results.build import Added
 
     choose(**model)  # a wrong setting is refused before anything is saved
     target = Path(vault or default_vault())
@@ -57,7 +56,7 @@ def add(
     result = build(root, vault=target, progress=progress, **model)
     source = (roots[root], file.relative_to(root).as_posix())
     status = next((f for f in result.files if (f.source_root, f.source_file) == source), None)
-    notes = Connection(target).run(lambda index: _notes_of(index, source))
+    notes = Connection(target).run(lambda index: store.notes_of_source(index, *source))
     return Added(file, copy is None, capture.origin, status, notes, result)
 
 
@@ -75,24 +74,12 @@ def _capture(what: AnyPath | BinaryIO, limits: Limits, web: Web | None) -> Captu
     try:
         if not isinstance(what, str | os.PathLike):
             return local.from_stream(what, limits)
-        if (
-            isinstance(what, str)
-            and not os.path.exists(what)
-            and downloads.is_address(what.strip())
-        ):
-            return downloads.from_address(what.strip(), web or fetch.Web(), limits)
+        address = what.strip() if isinstance(what, str) and not os.path.exists(what) else ""
+        if address and downloads.is_address(address):
+            return downloads.from_address(address, web or fetch.Web(), limits)
         return local.from_file(Path(what).expanduser(), limits)
     except (VaultgraphError, OSError) as error:
         name = os.fspath(what) if isinstance(what, str | os.PathLike) else "the input"
         cause = getattr(error, "strerror", None) or error
         shown = re.sub(r"(?<=://)[^/]*@", "", name)  # without any password
         raise VaultgraphError(f"cannot add {shown}: {cause}") from error
-
-
-def _notes_of(index: Index, source: tuple[str, str]) -> tuple[str, ...]:
-    rows = index.db.execute(
-        "SELECT notes.path FROM sources JOIN notes ON number = note"
-        " WHERE root = ? AND sources.path = ? ORDER BY 1",
-        source,
-    )
-    return tuple(path for (path,) in rows)

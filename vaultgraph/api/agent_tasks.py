@@ -6,11 +6,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vaultgraph.api import build
+from vaultgraph.deep.config import choose
+from vaultgraph.results.deep import Handout, Submission
 from vaultgraph.vault.layout import VaultBusy, open_layout
 
 if TYPE_CHECKING:
     from vaultgraph.deep.task_queue import TaskQueue
-    from vaultgraph.results.deep import Handout, Submission
 
 # Seconds after which a task that was not answered is handed out again.
 LEASE = 600
@@ -22,10 +24,6 @@ class AgentTasks:
 
     def next_task(self, *, lease: float = LEASE) -> Handout:
         """A task for an agent. When none is left, this updates the vault, which may bring more."""
-        from vaultgraph.api.build import build_with
-        from vaultgraph.deep.config import choose
-        from vaultgraph.results.deep import Handout
-
         built_on = None
         while True:
             with closing(self._queue()) as queue:
@@ -38,7 +36,7 @@ class AgentTasks:
                     return Handout("done", pending=queue.journal.pending())
                 budget = queue.journal.token_budget()
             try:
-                build_with(self.root, choose(backend="agent", token_budget=budget))
+                build.build_with(self.root, choose(backend="agent", token_budget=budget))
             except VaultBusy:
                 return Handout("wait")
 

@@ -1,22 +1,21 @@
 """Builds a vault, or estimates what a build would send to a model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import Any, Literal, Unpack
+
+import msgspec
 
 from vaultgraph.api.arguments import AnyPath, ModelOptions, several
 from vaultgraph.builder.progress import Progress, silent
+from vaultgraph.deep.config import Setup, choose
+from vaultgraph.deep.journal import reopen_tasks
 from vaultgraph.errors import VaultgraphError
+from vaultgraph.results.build import BuildResult
+from vaultgraph.results.deep import Estimate
 from vaultgraph.vault import settings
 from vaultgraph.vault.layout import Layout, default_vault, open_layout, plan_layout
-
-if TYPE_CHECKING:
-    from vaultgraph.deep.config import Setup
-    from vaultgraph.results.build import BuildResult
-    from vaultgraph.results.deep import Estimate
 
 
 def build(
@@ -42,7 +41,6 @@ def build(
     backend, the result also has a `model` report.
     """
     from vaultgraph.builder.sources.folders import checked
-    from vaultgraph.deep.config import choose
 
     given = _given(mode, code_only, ocr, exclude)
     given |= {"cluster": cluster, "viz": viz, "svg": svg, "graphml": graphml, "neo4j": neo4j}
@@ -63,7 +61,6 @@ def estimate(
     """What `build` would send to a model, where, and at about what cost. Nothing is written."""
     from vaultgraph.builder.dry_run import dry_run
     from vaultgraph.builder.sources.folders import checked
-    from vaultgraph.deep.config import choose
 
     layout = _layout(Path(vault or default_vault()), checked(folders))
     layout = _with_options(layout, _given(mode, code_only, ocr, exclude))
@@ -82,7 +79,6 @@ def build_with(
     """With `afresh`, the tasks that agents have skipped are offered again."""
     from vaultgraph.builder.pipeline import run_build
     from vaultgraph.builder.sources.folders import with_folders
-    from vaultgraph.deep.journal import reopen_tasks
 
     layout = _with_options(_layout(target, added), given or {})
     try:
@@ -111,8 +107,6 @@ def _layout(target: Path, added: Sequence[Path]) -> Layout:
 
 
 def _with_options(layout: Layout, given: dict[str, Any]) -> Layout:
-    import msgspec
-
     options = layout.settings.build.with_changes(given)
     try:  # or the vault would be left with settings that it cannot read
         msgspec.convert(asdict(options), type(options))

@@ -13,6 +13,7 @@ from vaultgraph.api.arguments import AnyPath
 from vaultgraph.api.connection import Connection
 from vaultgraph.builder.progress import Progress, silent
 from vaultgraph.errors import VaultgraphError
+from vaultgraph.results.query import Answer, Benchmark
 from vaultgraph.search.answer import SMALLEST_BUDGET, QueryRequest, answer
 from vaultgraph.search.ranking import Ranker
 from vaultgraph.search.semantic import model_files
@@ -21,7 +22,6 @@ from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import Layout, VaultBusy, open_layout
 
 if TYPE_CHECKING:
-    from vaultgraph.results.query import Answer, Benchmark
     from vaultgraph.search.semantic.embedding import Model
 
 _T = TypeVar("_T")
@@ -46,7 +46,7 @@ def answer_request(
         model, request = None, replace(request, remarks=(f"By words alone: {error}.",))
     if choice != layout.settings.search:
         _remember(db.root, choice, progress)
-    return _with_ranker(db, model, progress, lambda ranker: answer(ranker(), request))
+    return _with_ranker(db, model, progress, lambda new_ranker: answer(new_ranker(), request))
 
 
 def run_benchmark(
@@ -68,12 +68,10 @@ def run_benchmark(
     choice = _choice(layout, semantic, semantic_model)
     model = _load_model(layout, choice, bool(semantic or semantic_model), progress)
 
-    def measure(ranker: Callable[[], Ranker]) -> Benchmark:
-        index = ranker().index
+    def measure(new_ranker: Callable[[], Ranker]) -> Benchmark:
+        index = new_ranker().index
         asked = given or benchmark.made_up_questions(index)
-        return benchmark.measure(
-            index, asked, budget, lambda text: answer(ranker(), QueryRequest(text, budget))
-        )
+        return benchmark.measure(index, asked, budget, new_ranker)
 
     return _with_ranker(db, model, progress, measure)
 
@@ -121,7 +119,6 @@ def _load_model(
 ) -> Model | None:
     if not choice.semantic:
         return None
-    model_files.require_libraries()
     name = choice.model or model_files.DEFAULT_MODEL
     folder = model_files.locate(
         name, layout.home, download=download, announce=lambda text: progress(text, 0, 0)

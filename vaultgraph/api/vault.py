@@ -22,8 +22,9 @@ from vaultgraph.api.arguments import (
 from vaultgraph.api.connection import Connection
 from vaultgraph.builder.progress import Progress, silent
 from vaultgraph.errors import AmbiguousName, NotFound, VaultgraphError
-from vaultgraph.graph import lookup
+from vaultgraph.graph import listings, lookup, neighbours, paths
 from vaultgraph.model import Link, Node
+from vaultgraph.results.graph import Explanation, Hub, Impact, Route, Topic
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.layout import open_layout
 
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 
     from vaultgraph.results.build import Added, BuildResult
     from vaultgraph.results.deep import Response
-    from vaultgraph.results.graph import Explanation, Hub, Impact, Route, Topic
     from vaultgraph.results.page import Doubt, Page
     from vaultgraph.results.query import Answer, Passage
     from vaultgraph.results.status import Problem, ReviewItem, Status
@@ -108,7 +108,7 @@ class Vault:
         This turns topics on for later updates, which also remember `viz`. `warn` is told of each
         note that had to be left alone.
         """
-        from vaultgraph.builder.views.recluster import recluster
+        from vaultgraph.builder.views.write import recluster
 
         for warning in recluster(self.root, viz):
             if warn:
@@ -208,9 +208,8 @@ class Vault:
         response = ask.answer(setup, question, passages)
         if not (save and response.statements):
             return response
-        return replace(
-            response, saved=self._db.run_refreshed(lambda index: ask.save(index, response))
-        )
+        saved = self._db.run_refreshed(lambda index: ask.save(index, response))
+        return replace(response, saved=saved)
 
     def node(self, name: str) -> Node:
         """The node with this title, alias, id, source path or `file.py::Symbol`."""
@@ -218,8 +217,6 @@ class Vault:
 
     def explain(self, name: str) -> Explanation:
         """A note's summary, and its links in and out."""
-        from vaultgraph.graph import neighbours
-
         return self._db.run(lambda index: neighbours.explain(index, lookup.find(index, name)))
 
     def path(
@@ -232,15 +229,10 @@ class Vault:
         provenances: Iterable[str] = (),
     ) -> Route | None:
         """The best route between two names, or None if no links join them."""
-        from vaultgraph.graph import paths
-
-        only = link_filter(relations, provenances)
-
-        def find(index: Index) -> Route | None:
-            ends = lookup.find(index, start), lookup.find(index, end)
-            return paths.find_route(index, *ends, directed=directed, only=only)
-
-        return self._db.run(find)
+        routes = self.routes(
+            start, end, limit=1, directed=directed, relations=relations, provenances=provenances
+        )
+        return routes[0] if routes else None
 
     def affected(
         self,
@@ -251,8 +243,6 @@ class Vault:
         provenances: Iterable[str] = (),
     ) -> Impact:
         """What rests on a node: callers, importers, citing papers, notes."""
-        from vaultgraph.graph import neighbours
-
         only = link_filter(relations, provenances)
         return self._db.run(
             lambda index: neighbours.affected(index, lookup.find(index, name), depth, only)
@@ -317,9 +307,8 @@ class Vault:
 
         def find(index: Index) -> tuple[ReviewItem, ...]:
             ids = lookup.find(index, source).id, lookup.find(index, target).id
-            return review.review_items(
-                index, f"source = ? AND target = ? AND {review.GENERATED}", ids
-            )
+            where = f"source = ? AND target = ? AND {review.GENERATED}"
+            return review.review_items(index, where, ids)
 
         items = [item for item in self._db.run(find) if relation in ("", item.link.relation)]
         if len(items) > 1:
@@ -341,10 +330,8 @@ class Vault:
         """The latest link given to `settle` on this machine whose verdict still stands."""
         from vaultgraph.vault.merge.review import decisions
 
-        settled = {
-            (it.link.source, it.link.relation, it.link.target): it
-            for it in self.review(settled=True)
-        }
+        items = self.review(settled=True)
+        settled = {(it.link.source, it.link.relation, it.link.target): it for it in items}
         latest = reversed(decisions(open_layout(self.root)))
         return next((settled[link] for link in latest if link in settled), None)
 
@@ -364,9 +351,7 @@ class Vault:
 
     def complete(self, text: str, *, limit: int = 10) -> tuple[Node, ...]:
         """The nodes that someone who has typed part of a name may mean, the likeliest first."""
-        from vaultgraph.graph import listings
-
-        return tuple(self._db.run(lambda index: listings.complete(index, text, limit)))
+        return self._db.run(lambda index: listings.complete(index, text, limit))
 
     def recent(
         self,
@@ -377,30 +362,22 @@ class Vault:
         provenances: Iterable[str] = (),
     ) -> tuple[Node, ...]:
         """What was added last, among the notes of these kinds that have such a link."""
-        from vaultgraph.graph import listings
-
         wanted, only = known_kinds(kinds), link_filter(relations, provenances)
-        return tuple(self._db.run(lambda index: listings.recent(index, limit, wanted, only)))
+        return self._db.run(lambda index: listings.recent(index, limit, wanted, only))
 
     def linked(
         self, ids: Iterable[str], *, relations: Iterable[str] = (), provenances: Iterable[str] = ()
     ) -> frozenset[str]:
         """Those of the node ids that have such a link, in or out."""
-        from vaultgraph.graph import listings
-
         among, only = several(ids), link_filter(relations, provenances)
         return self._db.run(lambda index: listings.linked(index, among, only))
 
     def relations(self) -> dict[str, int]:
         """How many links each relation has, the commonest first."""
-        from vaultgraph.graph import listings
-
         return self._db.run(listings.relations)
 
     def topic_sizes(self, *, limit: int = 10) -> dict[str, int]:
         """The names and sizes of the largest topics, at a small part of the cost of `topics`."""
-        from vaultgraph.graph import listings
-
         return self._db.run(lambda index: listings.topic_sizes(index, limit))
 
     def routes(
@@ -414,8 +391,6 @@ class Vault:
         provenances: Iterable[str] = (),
     ) -> tuple[Route, ...]:
         """The route that `path` gives, then others that are not much worse."""
-        from vaultgraph.graph import paths
-
         only = link_filter(relations, provenances)
 
         def find(index: Index) -> list[Route]:

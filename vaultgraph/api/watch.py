@@ -1,23 +1,20 @@
 """Watches the source folders to update the vault, and the notes to refresh the index."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from vaultgraph.api.arguments import ModelOptions
 from vaultgraph.api.build import build_with
 from vaultgraph.api.connection import Connection
+from vaultgraph.deep.config import choose
 from vaultgraph.errors import VaultgraphError
+from vaultgraph.results.build import BuildResult
 from vaultgraph.vault.index.index import Index
-
-if TYPE_CHECKING:
-    from vaultgraph.results.build import BuildResult
 
 # Network drives send no events, so the notes are looked at this often in any case.
 _LONGEST_WAIT = 60
@@ -33,7 +30,6 @@ def watch_sources(
 ) -> None:
     """Update after each change to a source. What was `spent` before counts towards `max_cost`."""
     from vaultgraph.builder.watch import watch
-    from vaultgraph.deep.config import choose
 
     setup = choose(**model)
 

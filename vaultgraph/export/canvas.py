@@ -26,10 +26,7 @@ def canvas(graph: Snapshot) -> bytes:
             "id": node.id,
             "type": "file",
             "file": node.note,
-            "x": round((centres[node.id] - _CARD / 2).real),
-            "y": round((centres[node.id] - _CARD / 2).imag),
-            "width": round(_CARD.real),
-            "height": round(_CARD.imag),
+            **card_box(centres[node.id], _CARD),
             "color": colour_of(node.kind),
         }
         for node in excerpt.nodes
@@ -52,6 +49,12 @@ def _seal(content: dict[str, Any]) -> str:
     items = [*content["nodes"], *content["edges"]]
     texts = sorted(msgspec.json.encode(item, order="sorted") for item in items)
     return hashlib.sha256(b"".join(texts)).hexdigest()[:16]
+
+
+def card_box(centre: complex, size: complex) -> dict[str, int]:
+    corner = centre - size / 2
+    box = {"x": corner.real, "y": corner.imag, "width": size.real, "height": size.imag}
+    return {name: round(value) for name, value in box.items()}
 
 
 def facing_side(way: complex, card: complex) -> str:

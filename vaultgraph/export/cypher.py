@@ -1,7 +1,6 @@
 """`cypher.txt`: one statement a line, each of which may run any number of times."""
 
 import re
-from collections.abc import Iterator
 
 from vaultgraph.export.snapshot import LINK_FIELDS, NODE_FIELDS, LinkRow, NodeRow, Snapshot
 
@@ -12,21 +11,19 @@ _BEFORE_U = re.compile(r"(?<=\\)(?=[uU])")
 
 
 def cypher(graph: Snapshot) -> bytes:
-    return "".join(f"{line}\n" for line in _statements(graph)).encode()
-
-
-def _statements(graph: Snapshot) -> Iterator[str]:
-    yield _CONSTRAINT
+    lines = [_CONSTRAINT]
     for node in graph.nodes:
-        yield f"MERGE (n:Note {{id: {_literal(node.id)}}}) SET {_set('n', node, NODE_FIELDS)};"
+        fields = _set("n", node, NODE_FIELDS)
+        lines.append(f"MERGE (n:Note {{id: {_literal(node.id)}}}) SET {fields};")
     for link in graph.links:
         source, target = _literal(link.source), _literal(link.target)
         # Two relations of a user's may share a type, so the relation itself is in the pattern.
         pattern = f"r:`{_type(link.relation)}` {{relation: {_literal(link.relation)}}}"
-        yield (
+        lines.append(
             f"MATCH (a:Note {{id: {source}}}), (b:Note {{id: {target}}})"
             f" MERGE (a)-[{pattern}]->(b) SET {_set('r', link, _LINK_FIELDS)};"
         )
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _set(variable: str, record: NodeRow | LinkRow, names: list[str]) -> str:

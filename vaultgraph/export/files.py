@@ -13,20 +13,22 @@ from vaultgraph.export.snapshot import Snapshot, take_snapshot
 from vaultgraph.export.svg import svg
 from vaultgraph.vault import disk
 from vaultgraph.vault.index.index import Index
+from vaultgraph.vault.settings import BuildOptions
 
 
 class Format(NamedTuple):
     file: str  # from the folder that holds `vaultgraph.toml`
     render: Callable[[Snapshot], bytes]
+    in_build: Callable[[BuildOptions], bool]  # whether a build writes it
 
 
 FORMATS = {
-    "json": Format("graph.json", graph_json),
-    "html": Format("graph.html", graph_html),
-    "svg": Format("graph.svg", svg),
-    "graphml": Format("graph.graphml", graphml),
-    "neo4j": Format("cypher.txt", cypher),
-    "canvas": Format("Views/Graph.canvas", canvas),
+    "json": Format("graph.json", graph_json, lambda options: True),
+    "html": Format("graph.html", graph_html, lambda options: options.viz),
+    "svg": Format("graph.svg", svg, lambda options: options.svg),
+    "graphml": Format("graph.graphml", graphml, lambda options: options.graphml),
+    "neo4j": Format("cypher.txt", cypher, lambda options: options.neo4j),
+    "canvas": Format("Views/Graph.canvas", canvas, lambda options: False),
 }
 
 
@@ -38,13 +40,6 @@ def format_named(name: str) -> Format:
 
 def write_exports(index: Index) -> None:
     options, graph = index.layout.settings.build, take_snapshot(index)
-    wanted = {
-        "json": True,
-        "html": options.viz,
-        "svg": options.svg,
-        "graphml": options.graphml,
-        "neo4j": options.neo4j,
-    }
-    for name, format in FORMATS.items():
-        if wanted.get(name):
+    for format in FORMATS.values():
+        if format.in_build(options):
             disk.write(index.layout.home / format.file, format.render(graph))

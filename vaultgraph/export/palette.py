@@ -15,8 +15,7 @@ KIND_COLOURS = {
     "function": "#ab9be8",
     "package": "#6e7787",
 }
-OTHER_COLOUR = "#8b919c"
 
 
 def colour_of(kind: str) -> str:
-    return KIND_COLOURS.get(kind, OTHER_COLOUR)
+    return KIND_COLOURS.get(kind, "#8b919c")

@@ -76,13 +76,16 @@ def take_snapshot(index: Index, *, in_vault: bool = True) -> Snapshot:
     index.db.execute("SAVEPOINT snapshot")  # a build in another process may commit meanwhile
     try:
         topics = _topics(index)
-        nodes, links = _nodes(index, topics), list(starmap(LinkRow, store.link_rows(index)))
+        nodes = list(starmap(NodeRow, store.node_rows(index)))
+        links = list(starmap(LinkRow, store.link_rows(index)))
         aliases, routes = _aliases(index), _routes(index)
     finally:
         index.db.execute("RELEASE snapshot")
-    layout = index.layout
-    way_up = "../" * layout.prefix.count("/")
-    place = (way_up, None) if in_vault else (None, layout.root.name)
+    for node in nodes:
+        node.community_name = None if node.community is None else topics.get(node.community)
+        node.file_type = _FILE_TYPES.get(node.kind, node.file_type)
+    to_root = "../" * index.layout.prefix.count("/")
+    place = (to_root, None) if in_vault else (None, index.layout.root.name)
     return Snapshot(nodes, links, topics, aliases, routes, *place)
 
 
@@ -92,14 +95,6 @@ def _topics(index: Index) -> dict[int, str]:
         " JOIN notes ON number = note WHERE topic NOT NULL GROUP BY topic ORDER BY topic"
     )
     return {topic: index.record(path).title for topic, path in rows.fetchall()}
-
-
-def _nodes(index: Index, topics: dict[int, str]) -> list[NodeRow]:
-    nodes = list(starmap(NodeRow, store.node_rows(index)))
-    for node in nodes:
-        node.community_name = None if node.community is None else topics.get(node.community)
-        node.file_type = _FILE_TYPES.get(node.kind, node.file_type)
-    return nodes
 
 
 def _routes(index: Index) -> list[str]:

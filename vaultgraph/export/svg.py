@@ -76,10 +76,8 @@ def _header(graph: Snapshot, excerpt: Excerpt) -> tuple[list[str], float]:
     """The caption and the legend, and where they end on the right."""
     caption = f"{counted(len(graph.nodes), 'note')} and {counted(len(graph.links), 'link')}"
     if len(excerpt.nodes) < len(graph.nodes) or len(excerpt.links) == MOST_LINKS:
-        drawn = (
-            f"{len(excerpt.nodes)} most linked notes, with {counted(len(excerpt.links), 'link')}"
-        )
-        caption += f". Drawn: the {drawn}"
+        links = counted(len(excerpt.links), "link")
+        caption += f". Drawn: the {len(excerpt.nodes)} most linked notes, with {links}"
     parts = [f'<text x="{_MARGIN}" y="44" font-size="18" font-weight="bold">{caption}</text>']
     x = _MARGIN
     for kind, _ in Counter(node.kind for node in excerpt.nodes).most_common():

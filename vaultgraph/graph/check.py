@@ -39,15 +39,13 @@ def check(index: Index) -> tuple[Problem, ...]:
 
 def _dead_links(record: Record, resolver: LinkResolver) -> Iterator[str]:
     """A user's link to a note that is not written yet is no damage, so only ours count."""
-    standing = link_edits_of(record, resolver)
+    generated = link_edits_of(record, resolver).ours
     for written in record.written:
-        link = standing.ours.get((written.key, written.item))
-        ref = resolver.refs.get(link.target) if link else None
-        if link and (
-            ref is None or name_key(ref.name) != name_key(written.target.rpartition("/")[2])
-        ):
-            cause = f"was renamed to {ref.name}" if ref else "is gone"
-            yield f"[[{written.target}]] under {written.key} {cause}; an update mends the link"
+        if link := generated.get((written.key, written.item)):
+            ref, name = resolver.refs.get(link.target), written.target.rpartition("/")[2]
+            if ref is None or name_key(ref.name) != name_key(name):
+                cause = f"was renamed to {ref.name}" if ref else "is gone"
+                yield f"[[{written.target}]] under {written.key} {cause}; an update mends the link"
 
 
 def _false_quotes(index: Index, record: Record) -> Iterator[str]:

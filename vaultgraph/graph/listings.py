@@ -13,12 +13,12 @@ _MOST_WORDS = 12
 _SHORTLIST = 200
 
 
-def complete(index: Index, text: str, limit: int) -> list[Node]:
+def complete(index: Index, text: str, limit: int) -> tuple[Node, ...]:
     """Names that hold each word: exact ones first, then those that start so, or whose words do."""
     key = name_key(one_line(clean(text)))
     words = key.split()[:_MOST_WORDS]
     if not words:
-        return []
+        return ()
 
     def best(test: str, *values: str) -> list[str]:
         rows = index.db.execute(
@@ -35,10 +35,12 @@ def complete(index: Index, text: str, limit: int) -> list[Node]:
     ids = best("name BETWEEN ? AND ?", key, key + "\U0010ffff")
     if len(ids) < limit:
         ids = best(" AND ".join(["instr(name, ?)"] * len(words)), *words)
-    return _in_order(index, ids)
+    return store.nodes_in_order(index, ids)
 
 
-def recent(index: Index, limit: int, kinds: Collection[str], only: store.LinkFilter) -> list[Node]:
+def recent(
+    index: Index, limit: int, kinds: Collection[str], only: store.LinkFilter
+) -> tuple[Node, ...]:
     """The newest first. Unless a filter asks for them: files, not their parts or shared notes."""
     where, values = _having_link(only)
     if kinds or not values:
@@ -49,7 +51,7 @@ def recent(index: Index, limit: int, kinds: Collection[str], only: store.LinkFil
         " ORDER BY added DESC, kind = 'tweet', date DESC, label, id LIMIT ?",
         (*values, limit),
     )
-    return _in_order(index, [id for (id,) in rows])
+    return store.nodes_in_order(index, [id for (id,) in rows])
 
 
 def linked(index: Index, ids: Collection[str], only: store.LinkFilter) -> frozenset[str]:
@@ -83,8 +85,3 @@ def topic_sizes(index: Index, limit: int) -> dict[str, int]:
 def relations(index: Index) -> dict[str, int]:
     query = "SELECT relation, count(*) FROM links GROUP BY 1 ORDER BY 2 DESC, 1"
     return dict(index.db.execute(query))
-
-
-def _in_order(index: Index, ids: list[str]) -> list[Node]:
-    nodes = store.nodes(index, ids)
-    return [nodes[id] for id in ids]

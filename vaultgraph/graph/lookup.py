@@ -51,15 +51,13 @@ def _loose(index: Index, name: str) -> list[Node]:
     if fold(name) and (found := _exact(index, fold(name))):
         return found
     key = name_key(name)
-    for test, value in (
-        ("substr(name, -length(?1)) = ?1", f"/{key}"),
-        ("instr(' ' || name || ' ', ?1)", f" {key} "),
-    ):
-        if len(key) > 2 and (
-            rows := index.db.execute(f"{_NAMED} rank = 1 AND {test}", (value,)).fetchall()
-        ):
-            return list(store.nodes(index, (id for _, id in rows)).values())
-    return []
+    if len(key) <= 2:
+        return []
+    query = f"{_NAMED} rank = 1 AND substr(name, -length(?1)) = ?1"
+    rows = index.db.execute(query, (f"/{key}",)).fetchall()
+    query = f"{_NAMED} rank = 1 AND instr(' ' || name || ' ', ?1)"
+    rows = rows or index.db.execute(query, (f" {key} ",)).fetchall()
+    return list(store.nodes(index, (id for _, id in rows)).values())
 
 
 def _advice(index: Index, name: str) -> str:

@@ -28,13 +28,6 @@ def is_saved_route(index: Index, path: str) -> bool:
     return ROUTE_TAG in index.record(path).properties.get("tags", ())
 
 
-def find_route(
-    index: Index, start: Node, end: Node, *, directed: bool, only: store.LinkFilter
-) -> Route | None:
-    routes = find_routes(index, start, end, directed=directed, only=only, limit=1)
-    return routes[0] if routes else None
-
-
 def find_routes(
     index: Index, start: Node, end: Node, *, directed: bool, only: store.LinkFilter, limit: int
 ) -> list[Route]:
@@ -42,8 +35,7 @@ def find_routes(
     search = _Search(index, start.id, end.id, directed, only)
     cost, ids = search.cheapest(frozenset(), math.inf)
     ceiling, found = cost + _DETOUR, list[tuple[str, ...]]()
-    waiting: list[tuple[float, tuple[str, ...], _Closed]] = []
-    waiting += [(cost, ids, frozenset())] if ids else []
+    waiting = [(cost, ids, _Closed())] if ids else []
     seen = {ids}
     while waiting and len(found) < limit:
         _, ids, closed = heapq.heappop(waiting)
@@ -93,9 +85,8 @@ class _Search:
         return shortest, (*reversed(_trail(best[0], meeting)), *_trail(best[1], meeting)[1:])
 
     def route(self, ids: tuple[str, ...]) -> Route:
-        nodes = store.nodes(self._index, ids)
         links = (self._link(a, b) for a, b in pairwise(ids))
-        return Route(tuple(nodes[id] for id in ids), tuple(links))
+        return Route(store.nodes_in_order(self._index, ids), tuple(links))
 
     def _hops(self, id: str, side: int) -> list[tuple[str, str]]:
         if (id, side) not in self._known:
@@ -124,12 +115,12 @@ def _tolls(index: Index, ids: set[str]) -> dict[str, float]:
         f" + (SELECT count(*) FROM links WHERE target = id) FROM nodes WHERE id IN {store.ANY_OF}",
         (store.listed(ids),),
     )
-    return {
-        id: math.inf
-        if kind == "note" and is_saved_route(index, path)
-        else HUB_COST * math.log2(degree) + KIND_COSTS.get(kind, 0)
-        for id, kind, path, degree in rows
-    }
+    tolls = {}
+    for id, kind, path, degree in rows:
+        barred = kind == "note" and is_saved_route(index, path)
+        cost = HUB_COST * math.log2(degree) + KIND_COSTS.get(kind, 0)
+        tolls[id] = math.inf if barred else cost
+    return tolls
 
 
 def _trail(best: dict[str, tuple[float, str]], id: str) -> list[str]:

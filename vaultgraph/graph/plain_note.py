@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from vaultgraph.errors import NotFound
+from vaultgraph.graph import store
 from vaultgraph.model import Node
 from vaultgraph.results.page import Page, PageBlock
 from vaultgraph.text.markup import INLINE, InlineLink, as_link, links_in
@@ -72,11 +73,7 @@ def source_path(index: Index, root: str, file: str) -> Path | None:
         path = Path(os.path.normpath(folder / file))
         if source.name == root and path.is_relative_to(folder) and os.path.exists(path):
             return path
-    notes = index.db.execute(
-        "SELECT notes.path FROM sources JOIN notes ON number = note"
-        " WHERE root = ? AND sources.path = ? ORDER BY 1 LIMIT 1",
-        (root, file),
-    ).fetchone()
+    notes = store.notes_of_source(index, root, file)
     state = index.record(notes[0]).state if notes else None
     return attached_file(layout, state.attachment) if state and state.attachment else None
 

@@ -26,16 +26,11 @@ def review_items(index: Index, where: str, values: tuple[str, ...] = ()) -> tupl
         values,
     ).fetchall()
     nodes = store.nodes(index, {id for row in rows for id in row[:2]})
-    return tuple(
-        ReviewItem(
-            digest(" ".join(row[:3]))[:8],
-            store.link_from(row),
-            nodes[row[0]],
-            nodes[row[1]],
-            row[-1],
-        )
-        for row in rows
-    )
+    items = []
+    for row in rows:
+        key, link = digest(" ".join(row[:3]))[:8], store.link_from(row)
+        items.append(ReviewItem(key, link, nodes[link.source], nodes[link.target], row[-1]))
+    return tuple(items)
 
 
 def doubt(index: Index, item: ReviewItem) -> Doubt:

@@ -40,6 +40,11 @@ def nodes(index: Index, ids: Iterable[str] | None = None) -> dict[str, Node]:
     return {row[0]: Node(*row) for row in node_rows(index, ids)}
 
 
+def nodes_in_order(index: Index, ids: Sequence[str]) -> tuple[Node, ...]:
+    found = nodes(index, ids)
+    return tuple(found[id] for id in ids)
+
+
 def node_rows(index: Index, ids: Iterable[str] | None = None) -> Iterator[Row]:
     """The values of each `Node`'s fields."""
     where, values = ("1", []) if ids is None else (f"id IN {ANY_OF}", [listed(ids)])
@@ -54,6 +59,16 @@ def node_rows(index: Index, ids: Iterable[str] | None = None) -> Iterator[Row]:
         also_in = tuple(also_in.split("\0")) if also_in else ()
         authors = tuple(authors.split("\0")) if authors else ()
         yield id, label, kind, path, root, file, place, topic, also_in, authors, year, bool(gone)
+
+
+def notes_of_source(index: Index, root: str, file: str) -> tuple[str, ...]:
+    """Return the paths of the notes that were made from a source file."""
+    rows = index.db.execute(
+        "SELECT notes.path FROM sources JOIN notes ON number = note"
+        " WHERE root = ? AND sources.path = ? ORDER BY 1",
+        (root, file),
+    )
+    return tuple(path for (path,) in rows)
 
 
 def links(index: Index, where: str = "1", values: Sequence[object] = ()) -> list[Link]:

@@ -6,7 +6,6 @@ from itertools import accumulate, chain
 
 from vaultgraph.graph import lookup, store
 from vaultgraph.model import Link, Node
-from vaultgraph.results.graph import Route
 from vaultgraph.results.query import Answer, Passage
 from vaultgraph.search import related_links
 from vaultgraph.search.answer_text import AnswerText, cost
@@ -53,32 +52,32 @@ def answer(ranker: Ranker, request: QueryRequest) -> Answer:
     passages = passages_of(affordable, ranker.lexicon.terms(text))
 
     notice = f"TRUNCATED: for more, use --budget {budget * 2}\n"
-    page = AnswerText(budget - cost(notice))
+    output = AnswerText(budget - cost(notice))
     for remark in (*request.remarks, *found.remarks, *_corrections(ranker, passages)):
-        page.add_remark(remark, spare=budget * 0.75)
+        output.add_remark(remark, spare=budget * 0.75)
+    nodes = {node.id: node for node in found.route.nodes} if found.route else {}
     if found.route:
-        _add_path(page, found.route)
+        output.add_path(found.route.links, nodes)
     starts = seeds or ([] if request.notes else named_in(index, text)[:1])
     share = _ASKED_SHARE if request.wants_links else _NAMED_SHARE if starts else _LINK_SHARE
-    _add_passages(page, passages, spare=budget * share)
-    if passages and not page.passages and not page.add_passage(passages[0]):
-        page.add_start_of(passages[0])
-    nodes = {node.id: node for node in found.route.nodes} if found.route else {}
-    _add_links(page, index, _links(index, request, found, starts, page), nodes)
-    _add_passages(page, passages, spare=0)  # what the links left over
+    output.add_passages(passages, spare=budget * share)
+    if passages and not output.passages and not output.add_passage(passages[0]):
+        output.add_start_of(passages[0])
+    _add_links(output, index, _links(index, request, found, starts, output), nodes)
+    output.add_passages(passages)  # what the links left over
 
-    links = (*page.path, *page.links)
+    links = (*output.path, *output.links)
     ends = dict.fromkeys(id for link in links for id in (link.source, link.target))
-    path = found.route.nodes[: len(page.path) + 1] if found.route and page.path else ()
-    truncated = page.is_cut or len(page.passages) < len(found.hits)
+    path = found.route.nodes[: len(output.path) + 1] if found.route and output.path else ()
+    truncated = output.is_cut or len(output.passages) < len(found.hits)
     return Answer(
-        passages=tuple(page.passages),
+        passages=tuple(output.passages),
         links=links,
         truncated=truncated,
-        text=page.text + notice * truncated,
+        text=output.text + notice * truncated,
         nodes=tuple(nodes[id] for id in ends),
         path=tuple(node.id for node in path),
-        remarks=tuple(page.remarks),
+        remarks=tuple(output.remarks),
     )
 
 
@@ -89,38 +88,24 @@ def _corrections(ranker: Ranker, passages: tuple[Passage, ...]) -> Iterator[str]
             yield f'No note has "{typed}". Searched for "{term.word}".'
 
 
-def _add_path(page: AnswerText, route: Route) -> None:
-    nodes = {node.id: node for node in route.nodes}
-    for link in route.links:
-        if not page.add_step(link, nodes, is_last=link is route.links[-1]):
-            page.is_cut = True
-            return
-
-
-def _add_passages(page: AnswerText, passages: tuple[Passage, ...], spare: float) -> None:
-    for passage in passages[len(page.passages) :]:
-        if not page.add_passage(passage, spare):
-            return
-
-
 def _add_links(
-    page: AnswerText, index: Index, links: Iterable[Link], nodes: dict[str, Node]
+    output: AnswerText, index: Index, links: Iterable[Link], nodes: dict[str, Node]
 ) -> None:
-    seen = set(page.path)
+    seen = set(output.path)
     for link in links:
         if link not in seen:
             seen.add(link)
             nodes |= store.nodes(index, {link.source, link.target} - nodes.keys())
-            if not page.add_link(link, nodes):
-                page.is_cut = True
+            if not output.add_link(link, nodes):
+                output.is_cut = True
                 return
 
 
 def _links(
-    index: Index, request: QueryRequest, found: Findings, starts: list[str], page: AnswerText
+    index: Index, request: QueryRequest, found: Findings, starts: list[str], output: AnswerText
 ) -> Iterator[Link]:
     """The links that were followed, those among the notes shown, and those of the best note."""
-    shown = list(dict.fromkeys(passage.node for passage in page.passages))
+    shown = list(dict.fromkeys(passage.node for passage in output.passages))
     depth = request.depth if request.depth is not None else _CHAIN if request.dfs else 1
     onward = related_links.walk(index, starts or shown[:1], request.links, depth, dfs=request.dfs)
     among = related_links.links_among(index, shown, request.links)

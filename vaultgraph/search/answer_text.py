@@ -1,6 +1,6 @@
 """An answer's plain text, put together piece by piece within a budget of tokens."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from vaultgraph.model import Link, Node
@@ -37,6 +37,12 @@ class AnswerText:
         if self._add("remarks", f"{remark}\n\n", spare):
             self.remarks.append(remark)
 
+    def add_passages(self, passages: Sequence[Passage], spare: float = 0) -> None:
+        """Add those that are not shown yet, in order, until one does not fit."""
+        for passage in passages[len(self.passages) :]:
+            if not self.add_passage(passage, spare):
+                return
+
     def add_passage(self, passage: Passage, spare: float = 0) -> bool:
         # A note's title is printed once. Its file names it after that.
         titled = all(shown.node != passage.node for shown in self.passages)
@@ -56,24 +62,26 @@ class AnswerText:
                 return self.add_start_of(replace(rest, matches=_within(passage, first, None)))
             text = shorten(passage.text[start:], end - start)
             cut = replace(passage, text=text, matches=_within(passage, start, start + len(text)))
-            if self._add("passages", _passage_text(cut, 1, titled=False), 0):
+            if self._add("passages", _passage_text(cut, 1, titled=False)):
                 return self.passages.append(cut)
         return None
 
-    def add_link(self, link: Link, nodes: Mapping[str, Node], spare: float = 0) -> bool:
+    def add_link(self, link: Link, nodes: Mapping[str, Node]) -> bool:
         link = replace(link, quote=link.quote and shorten(link.quote, _QUOTE))
         text = ("" if self.links else "Links\n") + _link_text(link, nodes)
-        if fits := self._add("links", text, spare):
+        if fits := self._add("links", text):
             self.links.append(link)
         return fits
 
-    def add_step(self, link: Link, nodes: Mapping[str, Node], *, is_last: bool) -> bool:
-        text = ("" if self.path else "Path\n") + _link_text(link, nodes) + "\n" * is_last
-        if fits := self._add("path", text, 0):
+    def add_path(self, links: Sequence[Link], nodes: Mapping[str, Node]) -> None:
+        for link in links:
+            text = ("" if self.path else "Path\n") + _link_text(link, nodes)
+            if not self._add("path", text + "\n" * (link is links[-1])):
+                self.is_cut = True
+                return
             self.path.append(link)
-        return fits
 
-    def _add(self, section: str, text: str, spare: float) -> bool:
+    def _add(self, section: str, text: str, spare: float = 0) -> bool:
         text = clean(text)
         if cost(text) > self.room - spare:
             return False

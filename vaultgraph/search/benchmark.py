@@ -7,12 +7,13 @@ from pathlib import Path
 import msgspec
 
 from vaultgraph.errors import VaultgraphError
-from vaultgraph.results.query import Answer, Benchmark, Passage, Trial
+from vaultgraph.results.query import Benchmark, Passage, Trial
 from vaultgraph.search import candidates
+from vaultgraph.search.answer import QueryRequest, answer
 from vaultgraph.search.answer_text import AnswerText, cost
 from vaultgraph.search.keyword import passage_of
 from vaultgraph.search.lexicon import STOP_WORDS
-from vaultgraph.search.ranking import Hit
+from vaultgraph.search.ranking import Hit, Ranker
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.index.index import Index
@@ -66,7 +67,7 @@ def made_up_questions(index: Index) -> list[Question]:
 
 
 def measure(
-    index: Index, questions: Sequence[Question], budget: int, ask: Callable[[str], Answer]
+    index: Index, questions: Sequence[Question], budget: int, new_ranker: Callable[[], Ranker]
 ) -> Benchmark:
     texts = index.db.execute("SELECT text FROM passages WHERE role != 'card'")
     corpus = round(sum(cost(text) for (text,) in texts))
@@ -74,12 +75,12 @@ def measure(
         raise VaultgraphError("this vault has no text to measure")
     trials, spent = [], 0
     for question in questions:
-        answer = ask(question.text)
-        ours = _holds(answer.passages, question)
+        found = answer(new_ranker(), QueryRequest(question.text, budget))
+        ours = _holds(found.passages, question)
         plain = None if ours is None else _holds(_bm25(index, question.text, budget), question)
-        trials.append(Trial(question.text, question.kind, tokens(answer.text), ours, plain))
+        trials.append(Trial(question.text, question.kind, tokens(found.text), ours, plain))
         # Otherwise, finding nothing would be the best saving of all.
-        spent += budget if ours is False or not answer.passages else tokens(answer.text)
+        spent += budget if ours is False or not found.passages else tokens(found.text)
     checked = [trial for trial in trials if trial.answered is not None]
     return Benchmark(
         budget=budget,
@@ -101,12 +102,11 @@ def _bm25(index: Index, text: str, budget: int) -> list[Passage]:
         "SELECT rowid, rank FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?",
         (" OR ".join(f'"{word}"' for word in words), budget // 4),
     )
-    ranks, page = dict(rows), AnswerText(budget)
+    ranks, output = dict(rows), AnswerText(budget)
     found = candidates.load(index, ranks, candidates.ANYWHERE)
-    for candidate in sorted(found, key=lambda candidate: ranks[candidate.number]):
-        if not page.add_passage(passage_of(Hit(candidate, 0, ("words",)))):
-            break
-    return page.passages
+    found.sort(key=lambda candidate: ranks[candidate.number])
+    output.add_passages([passage_of(Hit(candidate, 0, ("words",))) for candidate in found])
+    return output.passages
 
 
 def _holds(passages: Sequence[Passage], question: Question) -> bool | None:

@@ -1,7 +1,7 @@
-"""How well the words of passages, and of whole notes, fit those of a question."""
+"""How well the words of passages, and of total notes, fit those of a question."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from itertools import pairwise
 
@@ -29,52 +29,45 @@ _MOST_COUNTED = 2500
 # A note of this many passages needs one more that has a term, to be as much about it.
 _SPREAD = 60
 
+Relevance = Callable[[QueryTerm], Mapping[str, float]]
 
-class Themes:
-    """How much each note is about a term, from 0 to 1."""
 
-    def __init__(self, index: Index) -> None:
-        self._db = index.db
-        self._known: dict[str, dict[str, float]] = {}
-
-    def of(self, term: QueryTerm) -> Mapping[str, float]:
-        if term.pattern not in self._known:
-            self._known[term.pattern] = self._count(term) if term.count <= _MOST_COUNTED else {}
-        return self._known[term.pattern]
-
-    def _count(self, term: QueryTerm) -> dict[str, float]:
-        rows = self._db.execute(
-            "SELECT node, hits, (SELECT count(*) FROM passages WHERE note = notes.number) FROM"
-            " (SELECT note, count(*) AS hits FROM words JOIN passages ON number = words.rowid"
-            " WHERE words MATCH ? GROUP BY note) JOIN notes ON number = note ORDER BY path",
-            (term.pattern,),
-        )
-        return {node: hits / (hits + 1 + size / _SPREAD) for node, hits, size in rows}
+def note_relevance(index: Index, term: QueryTerm) -> dict[str, float]:
+    """Score each note that has `term` from 0 to 1, by how many of its passages have it."""
+    if term.count > _MOST_COUNTED:
+        return {}
+    rows = index.db.execute(
+        "SELECT node, hits, (SELECT count(*) FROM passages WHERE note = notes.number) FROM"
+        " (SELECT note, count(*) AS hits FROM words JOIN passages ON number = words.rowid"
+        " WHERE words MATCH ? GROUP BY note) JOIN notes ON number = note ORDER BY path",
+        (term.pattern,),
+    )
+    return {node: hits / (hits + 1 + size / _SPREAD) for node, hits, size in rows}
 
 
 def fit(
-    terms: Sequence[QueryTerm], candidates: Sequence[Candidate], themes: Themes | None = None
+    terms: Sequence[QueryTerm], candidates: Sequence[Candidate], relevance: Relevance | None = None
 ) -> list[float]:
     """About 0 to 1: BM25 with a bonus for phrases, and part credit for words around a passage."""
     around = list(dict.fromkeys(text for c in candidates for text in (c.heading, c.label)))
     numbers = {text: number for number, text in enumerate(around, len(candidates))}
     places = places_of(terms, [*(candidate.text for candidate in candidates), *around])
-    spots = {(c.note, c.number): number for number, c in enumerate(candidates)}
-    notes = [themes.of(term) if themes else {} for term in terms]
-    whole, scores = sum(term.weight for term in terms) or 1, []
+    positions = {(c.note, c.number): number for number, c in enumerate(candidates)}
+    notes = [relevance(term) if relevance else {} for term in terms]
+    total, scores = sum(term.weight for term in terms) or 1, []
     for number, candidate in enumerate(candidates):
         length = len(candidate.text.encode()) / _USUAL_LENGTH
         damping = _SATURATION * (1 - _LENGTH + _LENGTH * length)
         heading, title = numbers[candidate.heading], numbers[candidate.label]
-        before = spots.get((candidate.note, candidate.number - 1))
+        before = positions.get((candidate.note, candidate.number - 1))
         score = 0.0
-        for term, where, theme in zip(terms, places, notes, strict=True):
+        for term, where, by_note in zip(terms, places, notes, strict=True):
             count = len(where.get(number, ()))
             context = max(
                 _HEADING * (heading in where),
                 _TITLE * (title in where),
                 _BEFORE * (before in where),
-                _NOTE * theme.get(candidate.node, 0),
+                _NOTE * by_note.get(candidate.node, 0),
             )
             score += term.weight * (context + (1 - context) * count / (count + damping))
         for (a, firsts), (b, seconds) in pairwise(zip(terms, places, strict=True)):
@@ -82,7 +75,7 @@ def fit(
                 gap = min(abs(y - x) for x in firsts[number] for y in seconds[number])
                 score += _PHRASE * min(a.weight, b.weight) * (gap <= _NEAR) / max(1, gap) ** 0.5
         has_one = any(own in where for where in places for own in (number, heading, title))
-        scores.append(score / whole if has_one else 0)
+        scores.append(score / total if has_one else 0)
     return scores
 
 

@@ -122,26 +122,17 @@ class Lexicon:
         found = self._db.execute(
             f"SELECT DISTINCT term FROM vocabulary WHERE term IN {ANY_OF}", (listed(spellings),)
         )
-        stems_found = sorted(stem for (stem,) in found)
-        known = [
-            t
-            for stem in stems_found
-            for t in self._weighed(QueryTerm(spellings[stem], stem), _GUESS)
-        ]
+        guesses = [QueryTerm(spellings[stem], stem) for (stem,) in sorted(found)]
+        known = [term for guess in guesses for term in self._weighed(guess, _GUESS)]
         if not known:
             return []
-        best = max(known, key=lambda term: term.count)
-        self.corrections[word] = best
-        return [best]
+        self.corrections[word] = max(known, key=lambda term: term.count)
+        return [self.corrections[word]]
 
     def _weighed(self, term: QueryTerm, share: float = 1) -> list[QueryTerm]:
         """The term with its weight, if any passage has it."""
-        counts = dict(
-            self._db.execute(
-                "SELECT col, sum(doc) FROM vocabulary WHERE term >= ? AND term <= ? GROUP BY col",
-                term.span,
-            )
-        )
+        query = "SELECT col, sum(doc) FROM vocabulary WHERE term >= ? AND term <= ? GROUP BY col"
+        counts = dict(self._db.execute(query, term.span))
         if not counts:
             return []
         # A title is indexed with each passage of its note, and is no commoner for that.

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
 from vaultgraph.graph import store
-from vaultgraph.graph.paths import find_route
+from vaultgraph.graph.paths import find_routes
 from vaultgraph.results.graph import Route
 from vaultgraph.search import candidates, question, two_hop
 from vaultgraph.search.ranking import Hit, Ranker
@@ -19,11 +19,11 @@ def connection(ranker: Ranker, ends: tuple[str, str], only: store.LinkFilter) ->
     nodes = store.nodes(ranker.index, [*starts, *goals])
     pairs = sorted(product(starts, goals), key=lambda p: starts.index(p[0]) + goals.index(p[1]))
     routes = (
-        find_route(ranker.index, nodes[a], nodes[b], directed=False, only=only)
+        find_routes(ranker.index, nodes[a], nodes[b], directed=False, only=only, limit=1)
         for a, b in pairs
         if a != b
     )
-    return next(filter(None, routes), None)
+    return next(chain.from_iterable(routes), None)
 
 
 def passages_along(ranker: Ranker, route: Route, subject: str) -> Iterator[Hit]:

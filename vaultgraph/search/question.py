@@ -74,11 +74,8 @@ def parts_of(question: str) -> Parts | None:
     spans = sentence_spans(question.replace("; ", ". "))
     if len(spans) > 1:
         cut = spans[-1][0]
-        return Parts(
-            question[:cut],
-            question[cut:],
-            bool(_POINTS_ON.search(question, cut) or re.search(_LINKING, question)),
-        )
+        points_on = _POINTS_ON.search(question, cut) or re.search(_LINKING, question)
+        return Parts(question[:cut], question[cut:], bool(points_on))
     if clause := _CLAUSE.search(question):
         rest = f"{question[: clause.start()]} {question[clause.end() :]}"
         if STOP_WORDS.issuperset(re.findall(r"\w+", _HOW_MUCH.sub("", rest).lower())):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from vaultgraph.model import CODE_KINDS
@@ -56,10 +57,10 @@ class Hit(NamedTuple):
 class Ranker:
     """Serves one question, whose parts share what has been looked up."""
 
-    def __init__(self, index: Index, meaning: "Similarity | None" = None) -> None:
-        self.index, self.meaning = index, meaning
+    def __init__(self, index: Index, similarity: "Similarity | None" = None) -> None:
+        self.index, self._similarity = index, similarity
         self.lexicon = Lexicon(index)
-        self.themes = bm25.Themes(index)
+        self._relevance = cache(partial(bm25.note_relevance, index))
 
     def rank(
         self, text: str, only: NoteFilter = ANYWHERE, *, node: str = "", count: int = POOL
@@ -71,13 +72,13 @@ class Ranker:
         else:
             pool = candidates.matching(self.index, terms, only, count)
         pooled = {candidate.number for candidate in pool}
-        if self.meaning:
+        if self._similarity:
             among = candidates.allowed(self.index, only, node) if node or only else None
-            nearest = self.meaning.nearest(text, 2 * count, among)
+            nearest = self._similarity.nearest(text, 2 * count, among)
             pool += candidates.load(self.index, set(nearest) - pooled, only)
         pool = without_idle_cards(pool, terms)
-        fits = bm25.fit(terms, pool, self.themes)
-        close = self.meaning.scores(text, [c.number for c in pool]) if self.meaning else None
+        fits = bm25.fit(terms, pool, self._relevance)
+        close = self._similarity and self._similarity.scores(text, [c.number for c in pool])
         kinds, wants_amount, hits = kinds_in(text), asks_how_much(text), []
         for at, candidate in enumerate(pool):
             score = fits[at]
@@ -92,18 +93,18 @@ class Ranker:
         hits = ordered(hit for hit in hits if hit.score > 0)
         return hits if node else with_named(self.index, self.lexicon.corrected(text), only, hits)
 
-    def theme(self, text: str, node: str) -> float:
-        """How much of `text` a whole note is about, from 0 to 1."""
+    def relevance(self, text: str, node: str) -> float:
+        """How much of `text` a total note is about, from 0 to 1."""
         terms = self.lexicon.terms(text)
-        whole = sum(term.weight for term in terms) or 1
-        return sum(term.weight * self.themes.of(term).get(node, 0) for term in terms) / whole
+        total = sum(term.weight for term in terms) or 1
+        return sum(term.weight * self._relevance(term).get(node, 0) for term in terms) / total
 
 
 def named_in(index: Index, text: str) -> list[str]:
     """The notes whose name `text` is, or asks the meaning of, or holds as an identifier."""
-    whole = candidates.named(index, text.strip()) or candidates.named(index, name_in(text))
+    exact = candidates.named(index, text.strip()) or candidates.named(index, name_in(text))
     symbols = (candidates.named(index, word, CODE_KINDS) for word in identifiers_in(text))
-    return whole or next(filter(None, symbols), [])
+    return exact or next(filter(None, symbols), [])
 
 
 def with_named(index: Index, text: str, only: NoteFilter, hits: list[Hit]) -> list[Hit]:

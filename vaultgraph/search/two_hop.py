@@ -88,16 +88,13 @@ def follow(
 
 def notes_for(ranker: Ranker, text: str, kinds: Collection[str]) -> dict[str, float]:
     """The few notes that `text` describes best. The first has a score of 1."""
-    hits = [
-        h
-        for h in ranker.rank(text, count=_LEADS)
-        if h.candidate.source_file or h.candidate.role == "user"
-    ]
+    hits = ranker.rank(text, count=_LEADS)
+    hits = [hit for hit in hits if hit.candidate.source_file or hit.candidate.role == "user"]
     scores: dict[str, float] = {}
     for hit in hits:
         if (node := hit.candidate.node) not in scores and len(scores) < 5 * _STARTS:
             (incoming,) = ranker.index.db.execute(_INCOMING, (node,)).fetchone()
-            score = hit.score / hits[0].score + _AS_A_WHOLE * ranker.theme(text, node)
+            score = hit.score / hits[0].score + _AS_A_WHOLE * ranker.relevance(text, node)
             score += _STANDING * math.log1p(incoming)
             scores[node] = score * (_KIND if hit.candidate.kind in kinds else 1)
     best = sorted(scores, key=lambda node: -round(scores[node], 9))[:_STARTS]
@@ -138,8 +135,8 @@ def _steps(
             _CERTAINTY[link.confidence]
             + _CITING * ((hit.score / hits[0].score) ** 2 if hit else 0)
             + _SENTENCE * fit
-            + _LEAD_THEME * ranker.theme(lead, link.target)
-            + _ASK_THEME * ranker.theme(ask, link.target)
+            + _LEAD_THEME * ranker.relevance(lead, link.target)
+            + _ASK_THEME * ranker.relevance(ask, link.target)
             - _FAN * math.log(len(nodes))
         )
         steps.append(Step(score, link, hit))

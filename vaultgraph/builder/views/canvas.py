@@ -4,11 +4,11 @@ import math
 from typing import Any
 
 from vaultgraph.builder.views.context import ViewContext
-from vaultgraph.export.canvas import facing_side
+from vaultgraph.export.canvas import card_box, facing_side
 from vaultgraph.text.normalize import counted
 
 _MOST_CARDS = 20
-_WIDTH, _HEIGHT, _SPACING = 420, 260, 600
+_CARD, _SPACING = 420 + 260j, 600
 
 
 def topics_canvas(context: ViewContext) -> dict[str, Any] | None:
@@ -18,18 +18,18 @@ def topics_canvas(context: ViewContext) -> dict[str, Any] | None:
         return None
     radius = max(_SPACING * 0.8, _SPACING * len(ring) / math.tau)
     angles = {topic: math.tau * at / len(ring) for at, topic in enumerate(ring)}
-    centres = {t: (radius * math.sin(a), -radius * math.cos(a)) for t, a in angles.items()}
+    centres = {t: radius * complex(math.sin(a), -math.cos(a)) for t, a in angles.items()}
     shown = f"The {len(ring)} largest of " if len(ring) < len(context.topics) else ""
     caption = (
         f"# Topics\n{shown}{counted(len(context.topics), 'topic')}. A line counts the links between"
         " two of them.\n\nUpdates keep this canvas current until you change it."
     )
-    nodes = [_card("caption", caption, 0, -radius - _HEIGHT - 80)]
+    nodes = [_card("caption", caption, complex(0, -radius - _CARD.imag - 80))]
     for at, topic in enumerate(ring):
         works = context.topics[topic].works
         lines = [f"### {context.topic_link(topic)}", ", ".join(context.census(works)), ""]
         lines += (f"- {context.brief(node)}" for node in works[:3])
-        card = _card(context.topic_ids[topic], "\n".join(lines), *centres[topic])
+        card = _card(context.topic_ids[topic], "\n".join(lines), centres[topic])
         nodes.append(card | {"color": str(at % 6 + 1)})
     pairs = {
         (min(topic, other), max(topic, other))
@@ -40,9 +40,9 @@ def topics_canvas(context: ViewContext) -> dict[str, Any] | None:
         {
             "id": context.topic_ids[a] + context.topic_ids[b],
             "fromNode": context.topic_ids[a],
-            "fromSide": _side(centres[a], centres[b]),
+            "fromSide": _side(centres[b] - centres[a]),
             "toNode": context.topic_ids[b],
-            "toSide": _side(centres[b], centres[a]),
+            "toSide": _side(centres[a] - centres[b]),
             "toEnd": "none",
             "label": counted(context.crossings[a, b], "link"),
         }
@@ -62,11 +62,9 @@ def _ring(context: ViewContext) -> list[int]:
     return ring
 
 
-def _card(id: str, text: str, x: float, y: float) -> dict[str, Any]:
-    corner = {"x": round(x - _WIDTH / 2), "y": round(y - _HEIGHT / 2)}
-    return {"id": id, "type": "text", "text": text, **corner, "width": _WIDTH, "height": _HEIGHT}
+def _card(id: str, text: str, centre: complex) -> dict[str, Any]:
+    return {"id": id, "type": "text", "text": text, **card_box(centre, _CARD)}
 
 
-def _side(own: tuple[float, float], other: tuple[float, float]) -> str:
-    way = complex(round(other[0] - own[0]), round(other[1] - own[1]))
-    return facing_side(way, complex(_WIDTH, _HEIGHT))
+def _side(direction: complex) -> str:
+    return facing_side(complex(round(direction.real), round(direction.imag)), _CARD)

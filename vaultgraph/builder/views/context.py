@@ -5,7 +5,7 @@ from functools import cached_property
 
 from vaultgraph.graph.analysis.communities import communities
 from vaultgraph.graph.analysis.network import Edge, Network
-from vaultgraph.graph.analysis.reading_list import SuggestedWork, reading_list
+from vaultgraph.graph.analysis.reading_list import reading_list
 from vaultgraph.graph.analysis.topic_summary import summarize_topic
 from vaultgraph.graph.analysis.topics import crossings
 from vaultgraph.text.normalize import counted, one_line, shorten
@@ -35,15 +35,9 @@ class ViewContext:
         self.topics = [summarize_topic(self.network, group) for group in groups]
         self.topic_of = {node: at for at, group in enumerate(groups) for node in group}
         self.crossings = crossings(self.network, self.topic_of)
+        self.reading = reading_list(self.network, self.topic_of)
+        self.doubtful = [Edge(*edge) for edge in self.network.edges if edge[3] == "AMBIGUOUS"]
         self.topic_ids: list[str] = []  # filled in when each has its note
-
-    @cached_property
-    def reading(self) -> list[SuggestedWork]:
-        return reading_list(self.network, self.topic_of)
-
-    @cached_property
-    def doubtful(self) -> list[Edge]:
-        return [Edge(*edge) for edge in self.network.edges if edge[3] == "AMBIGUOUS"]
 
     @cached_property
     def related(self) -> list[list[int]]:
@@ -55,17 +49,14 @@ class ViewContext:
         return found
 
     def link(self, node: int) -> str:
-        return f"[[{self.resolver.link_name(self.network.spots[node].id)}]]"
+        return f"[[{self.resolver.link_name(self.network.nodes[node].id)}]]"
 
     def brief(self, node: int) -> str:
         """A link for running text, where a long title is cut to its head."""
-        spot = self.network.spots[node]
-        target, name = self.resolver.link_name(spot.id), self.resolver.refs[spot.id].name
-        label = (
-            name.partition(" - ")[0]
-            if spot.kind == "paper" and name[_LABEL_LENGTH // 2 :]
-            else name
-        )
+        entry = self.network.nodes[node]
+        target, name = self.resolver.link_name(entry.id), self.resolver.refs[entry.id].name
+        is_long_title = entry.kind == "paper" and len(name) > _LABEL_LENGTH // 2
+        label = name.partition(" - ")[0] if is_long_title else name
         if len(label) > _LABEL_LENGTH:
             label = shorten(label, _LABEL_LENGTH - 16) + "…"
         return f"[[{target}]]" if label == name else f"[[{target}|{inert(label)}]]"
@@ -97,12 +88,9 @@ class ViewContext:
             for at, topic in enumerate(self.topics[:most])
         ]
 
-    def sentence(self, edge: Edge) -> str:
-        return f"{self.brief(edge.source)} {verb(edge.relation)} {self.brief(edge.target)}"
-
     def quote(self, edge: Edge) -> str:
         """The link's quote, cut short and made inert."""
-        source, target = self.network.spots[edge.source], self.network.spots[edge.target]
+        source, target = self.network.nodes[edge.source], self.network.nodes[edge.target]
         (text,) = self.index.db.execute(
             "SELECT coalesce(min(quote), '') FROM links"
             " WHERE source = ? AND +target = ? AND relation = ?",

@@ -17,9 +17,8 @@ def write_home(
     context: ViewContext, templates: Templates, views: Mapping[str, str], created: Collection[str]
 ) -> None:
     index, resolver, network = context.index, context.resolver, context.network
-    batches = with_batch(
-        network, [ids.split() for ids in view_memory(index, resolver, HOME)], created
-    )
+    earlier = [ids.split() for ids in view_memory(index, resolver, HOME)]
+    batches = with_batch(network, earlier, created)
     newest, has_older = arrivals(network, batches, _ARRIVALS)
     text = templates.render(
         "home",
@@ -31,7 +30,7 @@ def write_home(
             {"link": context.link(it.reference), "count": len(it.citers)}
             for it in context.reading[:_READING]
         ],
-        counts=context.census(range(len(network.spots))),
+        counts=context.census(range(len(network.nodes))),
         doubtful=len(context.doubtful),
         views=views,
         report=context.view_link(REPORT, "The report"),

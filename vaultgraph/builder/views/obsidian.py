@@ -29,12 +29,7 @@ _BASES = {
     "review": "Links to review",
 }
 _BASE_KINDS = {"papers": "paper", "tweets": "tweet", "pictures": "image", "reading": "reference"}
-_SETTINGS = {
-    "graph.json": "graph.json",
-    "types.json": "types.json",
-    "appearance.json": "appearance.json",
-    "vaultgraph.css": "snippets/vaultgraph.css",
-}
+_SETTINGS = ("graph.json", "types.json", "appearance.json", "snippets/vaultgraph.css")
 _SEAL = "# vaultgraph keeps this file current until you change it: "
 
 
@@ -82,10 +77,10 @@ def changed_canvases(index: Index) -> list[str]:
 def write_settings(layout: Layout, templates: Templates) -> None:
     """Only those that are missing: Obsidian rewrites these files as the user works."""
     link_keys = [f"{name}_{tag.lower()}" for name in RELATIONS for tag in Provenance]
-    for name, path in _SETTINGS.items():
+    for path in _SETTINGS:
         file = layout.root / ".obsidian" / path
         if not os.path.lexists(file):
-            text = templates.render(name, prefix=layout.prefix, link_keys=link_keys)
+            text = templates.render(file.name, prefix=layout.prefix, link_keys=link_keys)
             try:
                 disk.swap(file, None, text.encode())
             except disk.ChangedMeanwhile:

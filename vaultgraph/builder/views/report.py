@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
-from vaultgraph.builder.views.context import ViewContext
+from vaultgraph.builder.views.context import ViewContext, verb
 from vaultgraph.graph.analysis.hubs import hubs, isolated
+from vaultgraph.graph.analysis.network import Edge
 from vaultgraph.graph.analysis.surprises import Surprise, surprises
 from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.normalize import counted, one_line
@@ -28,17 +29,15 @@ def write_report(context: ViewContext, templates: Templates, views: Mapping[str,
     lone.sort(key=lambda node: _LONE_ORDER.index(network.kinds[node]))
     unread = [it for it in unread_files(read_view(context.index, "Sources")) if it.state != "read"]
     unread.sort(key=lambda file: file.state != "failed")
-    links = Counter(
-        dict(context.index.db.execute("SELECT confidence, count(*) FROM links GROUP BY 1"))
-    )
+    rows = context.index.db.execute("SELECT confidence, count(*) FROM links GROUP BY 1")
+    links = Counter(dict(rows))
     doubtful = sorted(
         context.doubtful,
         key=lambda edge: (-network.degrees[edge.source] - network.degrees[edge.target], edge),
     )
-    doubtful = _varied(doubtful, lambda edge: edge.source)
     text = templates.render(
         "report",
-        counts=context.census(range(len(network.spots))),
+        counts=context.census(range(len(network.nodes))),
         links=counted(links.total(), "link"),
         provenances=[f"{n:,} {name.lower()}" for name, n in links.most_common()],
         hubs=[
@@ -48,11 +47,7 @@ def write_report(context: ViewContext, templates: Templates, views: Mapping[str,
         topics=context.topic_rows(_TOPICS),
         topic_count=len(context.topics),
         surprises=[
-            {
-                "text": context.sentence(it.edge),
-                "reason": _reason(context, it),
-                "quote": context.quote(it.edge),
-            }
+            _claim(context, it.edge) | {"reason": _reason(context, it)}
             for it in surprises(network, context.topic_of, context.crossings, _FEW)
         ],
         reading=[
@@ -64,9 +59,7 @@ def write_report(context: ViewContext, templates: Templates, views: Mapping[str,
             for it in context.reading[:_READING]
         ],
         reading_count=len(context.reading),
-        doubtful=[
-            {"text": context.sentence(edge), "quote": context.quote(edge)} for edge in doubtful
-        ],
+        doubtful=[_claim(context, edge) for edge in _varied(doubtful, lambda edge: edge.source)],
         doubtful_count=len(context.doubtful),
         isolated=[context.brief(node) for node in lone[:_FEW]],
         isolated_counts=context.census(lone),
@@ -77,14 +70,10 @@ def write_report(context: ViewContext, templates: Templates, views: Mapping[str,
                 "path": escape_inline(it.path),
                 "reason": escape_inline(one_line(it.reason)),
             }
-            for it in _varied(
-                unread, lambda file: file.path if file.state == "failed" else file.reason
-            )
+            for it in _varied(unread, lambda it: it.path if it.state == "failed" else it.reason)
         ],
         unread_count=len(unread),
-        questions=[
-            {"text": text, "command": command} for text, command in _questions(context, top)
-        ],
+        questions=[{"text": text, "command": name} for text, name in _questions(context, top)],
         views=views,
         sources=context.view_link("Sources", "Sources"),
     )
@@ -100,6 +89,11 @@ def _varied(items: list[_T], key: Callable[[_T], object]) -> list[_T]:
         return seen[key(item)]
 
     return sorted(items, key=repeats)[:_FEW]
+
+
+def _claim(context: ViewContext, edge: Edge) -> dict[str, str]:
+    text = f"{context.brief(edge.source)} {verb(edge.relation)} {context.brief(edge.target)}"
+    return {"text": text, "quote": context.quote(edge)}
 
 
 def _reason(context: ViewContext, surprise: Surprise) -> str:

@@ -14,12 +14,24 @@ from vaultgraph.vault.note.escape import escape
 from vaultgraph.vault.templates import Templates
 from vaultgraph.vault.views import FileState, Unread, unread_line, write_view
 
+_SECTIONS = {"failed": "Failed", "read": "Read, with remarks", "skipped": "Skipped"}
+
 
 def write_sources(
     index: Index, inventory: Inventory, without_ocr: str, templates: Templates, log: BuildLog
 ) -> None:
-    resolver = index.resolver()
-    text = _text(inventory, list(_unread(inventory, without_ocr)), templates)
+    resolver, files = index.resolver(), sorted(_unread(inventory, without_ocr))
+    read = Counter(found.file.root for found in inventory.files if found.outcome.state == "read")
+    folders = [(name, f"{counted(read[name], 'source file')} read") for name in inventory.skipped]
+    folders += [(name, "the folder is missing") for name in inventory.missing_folders]
+    text = templates.render(
+        "sources",
+        folders=[{"name": escape(name), "about": about} for name, about in sorted(folders)],
+        sections=[
+            (title, [unread_line(file) for file in files if file.state == state])
+            for state, title in _SECTIONS.items()
+        ],
+    )
     with index.changing():
         try:
             write_view(index, resolver, "Sources", text)
@@ -54,18 +66,3 @@ def _without_transcript(failure: str, without_ocr: str) -> str:
     if without_ocr.startswith("waiting"):
         return "waiting for its transcript"
     return f"no transcript: recordings are read in the OCR pass, and {without_ocr}"
-
-
-def _text(inventory: Inventory, files: list[Unread], templates: Templates) -> str:
-    read = Counter(found.file.root for found in inventory.files if found.outcome.state == "read")
-    folders = [(name, f"{counted(read[name], 'source file')} read") for name in inventory.skipped]
-    folders += [(name, "the folder is missing") for name in inventory.missing_folders]
-    titles = {"failed": "Failed", "read": "Read, with remarks", "skipped": "Skipped"}
-    return templates.render(
-        "sources",
-        folders=[{"name": escape(name), "about": about} for name, about in sorted(folders)],
-        sections=[
-            (title, [unread_line(file) for file in sorted(files) if file.state == state])
-            for state, title in titles.items()
-        ],
-    )

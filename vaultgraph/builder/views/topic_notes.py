@@ -1,6 +1,5 @@
 """The notes in `Topics/`: which continues which, what each says, and what becomes of the rest."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
@@ -49,8 +48,8 @@ class TopicNotes:
         old = [(record, record.state) for record in records if record.state]
         old.sort(key=lambda pair: (pair[1].topic or 0, pair[1].id))
 
-        spots = context.network.spots
-        self._members = [sorted(spots[node].id for node in t.members) for t in context.topics]
+        nodes = context.network.nodes
+        self._members = [sorted(nodes[node].id for node in t.members) for t in context.topics]
         self._states = self._states_after([state for _, state in old])
         context.topic_ids = [state.id for state in self._states]
         alive = set(context.topic_ids)
@@ -76,7 +75,9 @@ class TopicNotes:
     def retire(self, record: Record) -> None:
         assert record.state is not None
         root = self._index.layout.root
-        if record.problem or self._was_touched(record) or self._is_linked_to(record):
+        changed = record.problem or record.edited or record.written
+        moved = not changed and record.path != f"{self._folder}{record.state.names[0]}.md"
+        if changed or moved or self._is_linked_to(record):
             self._put(as_orphan(_state(record.state, ())), self._templates.render("dissolved"))
         elif disk.current_stamp(root / record.path) == self._index.listing.notes[record.path]:
             disk.trash(root, record.path)
@@ -112,24 +113,16 @@ class TopicNotes:
 
     @cached_property
     def _namer(self) -> Namer:
-        return Namer(self._names_in_use())
-
-    def _names_in_use(self) -> Iterator[str]:
-        for path in (*self._index.listing.notes, *self._index.listing.others, *OUTPUT):
-            yield path.rpartition("/")[2].removesuffix(".md")
-        for ref in self._resolver.refs.values():
-            yield from ref.names
+        paths = (*self._index.listing.notes, *self._index.listing.others, *OUTPUT)
+        names = [path.rpartition("/")[2].removesuffix(".md") for path in paths]
+        names += (name for ref in self._resolver.refs.values() for name in ref.names)
+        return Namer(names)
 
     def _put(self, state: State, text: str) -> None:
         path, generated = self._resolver.refs[state.id].path, Generated(state, {VIEW: text})
         edit_note(
             self._index, path, state.id, lambda note: merge(path, note, generated, self._resolver)
         )
-
-    def _was_touched(self, record: Record) -> bool:
-        assert record.state is not None
-        moved = record.path != f"{self._folder}{record.state.names[0]}.md"
-        return bool(record.edited or record.written or moved)
 
     def _is_linked_to(self, record: Record) -> bool:
         """By the user: in a note, outside the text that we write in views, or on a canvas."""

@@ -1,7 +1,9 @@
 """The views that tell what is in the vault. They are made from the notes alone."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
 
 from vaultgraph.builder.progress import BuildLog
 from vaultgraph.builder.views.canvas import topics_canvas
@@ -10,7 +12,12 @@ from vaultgraph.builder.views.home import HOME, write_home
 from vaultgraph.builder.views.obsidian import write_bases, write_canvas, write_settings
 from vaultgraph.builder.views.report import REPORT, write_report
 from vaultgraph.builder.views.topic_notes import TopicNotes
-from vaultgraph.vault.index.index import Index
+from vaultgraph.errors import VaultgraphError
+from vaultgraph.export.files import write_exports
+from vaultgraph.vault import settings
+from vaultgraph.vault.index import database
+from vaultgraph.vault.index.index import Index, discard_if_damaged
+from vaultgraph.vault.layout import Layout, open_layout
 from vaultgraph.vault.merge.edit import LeftAlone
 from vaultgraph.vault.templates import Templates
 from vaultgraph.vault.views import view_ref
@@ -44,3 +51,30 @@ def write_views(index: Index, templates: Templates, log: BuildLog) -> None:
             write_home(context, templates, views, log.arrivals)
     with tolerating():
         write_settings(index.layout, templates)
+
+
+def recluster(root: Path, viz: bool | None) -> list[str]:
+    """Returns the warnings."""
+    try:
+        with open_layout(root).locked():
+            layout = open_layout(root)  # the last writer may have changed the settings
+            options = layout.settings.build.with_changes({"cluster": True, "viz": viz})
+            layout = replace(layout, settings=replace(layout.settings, build=options))
+            settings.save(layout.home / settings.FILE_NAME, layout.settings)
+            try:
+                return _write_views_and_exports(layout)
+            except database.FAILURES as error:
+                if not discard_if_damaged(layout, error):
+                    raise
+                return _write_views_and_exports(layout)
+    except (OSError, *database.FAILURES) as error:
+        raise VaultgraphError(f"cannot write to {root}: {error}") from error
+
+
+def _write_views_and_exports(layout: Layout) -> list[str]:
+    log = BuildLog()
+    with closing(Index.for_writing(layout)) as index:
+        layout.require_all_notes(index.listing)
+        write_views(index, Templates(layout), log)
+        write_exports(index)
+    return log.warnings

@@ -83,16 +83,18 @@ def _within(weights: _Weights, units: set[int]) -> _Weights:
 
 
 def _components(weights: _Weights) -> Iterator[list[int]]:
+    """Yield each connected component, sorted, in the order of their lowest members."""
+    # Not networkx.connected_components: loading NetworkX would add 0.2 s to every update.
     seen: set[int] = set()
     for start in sorted(weights):
         if start not in seen:
             seen.add(start)
-            island = [start]
-            for unit in island:
+            component = [start]
+            for unit in component:
                 fresh = weights[unit].keys() - seen
                 seen |= fresh
-                island += fresh
-            yield sorted(island)
+                component += fresh
+            yield sorted(component)
 
 
 def _divided(network: Network, weights: _Weights, group: list[int]) -> list[list[int]]:

@@ -10,25 +10,22 @@ from vaultgraph.vault.index.index import Index
 
 def god_nodes(index: Index, top: int) -> tuple[Hub, ...]:
     network = Network(index)
-    degrees = {network.spots[node].id: network.degrees[node] for node in hubs(network, top)}
+    degrees = {network.nodes[node].id: network.degrees[node] for node in hubs(network, top)}
     nodes = store.nodes(index, degrees)
     return tuple(Hub(nodes[id], degree) for id, degree in degrees.items())
 
 
 def hubs(network: Network, top: int) -> list[int]:
-    linked = (
-        node for node, kind in enumerate(network.kinds)
-        if network.degrees[node] and kind not in BYSTANDER_KINDS
-    )  # fmt: skip
+    kinds, degrees = network.kinds, network.degrees
+    linked = (n for n, kind in enumerate(kinds) if degrees[n] and kind not in BYSTANDER_KINDS)
     return heapq.nsmallest(top, linked, key=network.by_degree)
 
 
 def isolated(network: Network) -> list[int]:
     """Works with no link to anything but their own parts, authors and packages."""
-    wholes, kinds, linked = network.wholes, network.kinds, set()
+    wholes, kinds, linked = network.wholes, network.kinds, set[int]()
     for source, target, _, _ in network.edges:
         a, b = wholes[source], wholes[target]
         if a != b and kinds[a] not in BYSTANDER_KINDS and kinds[b] not in BYSTANDER_KINDS:
-            linked.add(a)
-            linked.add(b)
+            linked.update((a, b))
     return [node for node in network.of_kind(*WORK_KINDS) if node not in linked]

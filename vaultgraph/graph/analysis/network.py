@@ -43,10 +43,6 @@ class Edge(NamedTuple):
     relation: str
     confidence: str
 
-    @property
-    def strength(self) -> int:
-        return strength(self.relation, self.confidence)
-
 
 def strength(relation: str, confidence: str) -> int:
     """A whole number, so that sums do not depend on the order of their terms."""
@@ -59,9 +55,9 @@ class Network:
             "SELECT kind, label, coalesce(source_file, ''), coalesce(source_root, ''),"
             " coalesce(place, ''), id, path, added FROM nodes WHERE NOT orphaned"
         )
-        self.spots = list(map(NetworkNode._make, sorted(rows)))
-        self.kinds = [spot.kind for spot in self.spots]
-        self.numbers = number = {spot.id: at for at, spot in enumerate(self.spots)}
+        self.nodes = list(map(NetworkNode._make, sorted(rows)))
+        self.kinds = [entry.kind for entry in self.nodes]
+        self.numbers = number = {entry.id: at for at, entry in enumerate(self.nodes)}
         rows = index.db.execute(
             "SELECT source, target, relation, confidence FROM links WHERE relation != 'contains'"
         )
@@ -74,7 +70,7 @@ class Network:
 
     @cached_property
     def neighbours(self) -> list[set[int]]:
-        found: list[set[int]] = [set() for _ in self.spots]
+        found: list[set[int]] = [set() for _ in self.nodes]
         for source, target, _, _ in self.edges:
             found[source].add(target)
             found[target].add(source)
@@ -93,10 +89,10 @@ class Network:
     @cached_property
     def wholes(self) -> list[int]:
         """For a class or function, its file. Any other node is its own whole."""
-        files = {(s.root, s.file): at for at, s in enumerate(self.spots) if s.kind == "file"}
+        files = {(s.root, s.file): at for at, s in enumerate(self.nodes) if s.kind == "file"}
         return [
-            files.get((spot.root, spot.file), at) if spot.kind in SYMBOL_KINDS else at
-            for at, spot in enumerate(self.spots)
+            files.get((entry.root, entry.file), at) if entry.kind in SYMBOL_KINDS else at
+            for at, entry in enumerate(self.nodes)
         ]
 
     def of_kind(self, *kinds: str) -> Iterator[int]:

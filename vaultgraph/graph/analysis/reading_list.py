@@ -21,6 +21,5 @@ def reading_list(network: Network, topic_of: Mapping[int, int]) -> list[Suggeste
     def rank(node: int) -> tuple[int, int, int]:
         return -len(citers[node]), -len({topic_of.get(citer) for citer in citers[node]}), node
 
-    return [
-        SuggestedWork(n, sorted(citers[n], key=network.by_degree)) for n in sorted(citers, key=rank)
-    ]
+    ranked = sorted(citers, key=rank)
+    return [SuggestedWork(node, sorted(citers[node], key=network.by_degree)) for node in ranked]

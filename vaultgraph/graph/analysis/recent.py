@@ -3,9 +3,10 @@
 import heapq
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from vaultgraph.graph.analysis.network import WORK_KINDS, Edge, Network
+from vaultgraph.graph.analysis.network import WORK_KINDS, Edge, Network, strength
 
 _SOURCE_KINDS = WORK_KINDS - {"note"}
 _KIND_ORDER = ("paper", "document", "media", "image", "file", "tweet")
@@ -31,14 +32,13 @@ def with_batch(
     The newest batch stands first. `created` are the paths of the notes that this update made.
     """
     works = list(network.of_kind(*_SOURCE_KINDS))
-    new = [node for node in works if network.spots[node].path in created]
+    new = [node for node in works if network.nodes[node].path in created]
     if len(new) == len(works):
         return []
-    best = heapq.nsmallest(_LARGEST_BATCH, new, key=lambda node: _interest(network, node))
-    latest = [network.spots[node].id for node in best]
-    earlier = (
-        [id for id in batch if id in network.numbers and id not in latest] for batch in batches
-    )
+    best = heapq.nsmallest(_LARGEST_BATCH, new, key=partial(_interest, network))
+    latest = [network.nodes[node].id for node in best]
+    older = network.numbers.keys() - latest
+    earlier = ([id for id in batch if id in older] for batch in batches)
     return [batch for batch in (latest, *earlier) if batch][:_MOST_BATCHES]
 
 
@@ -48,15 +48,13 @@ def arrivals(
     """The newest works, and whether anything is older than they are."""
     update = {id: len(batches) - at for at, batch in enumerate(batches) for id in batch}
     ages: dict[int, _Age] = {
-        node: (spot.added if spot.kind != "note" else "", update.get(spot.id, 0))
-        for node, spot in enumerate(network.spots)
-        if spot.kind in WORK_KINDS
+        node: (entry.added if entry.kind != "note" else "", update.get(entry.id, 0))
+        for node, entry in enumerate(network.nodes)
+        if entry.kind in WORK_KINDS
     }
     oldest = min(ages.values(), default=("", 0))
     later = [node for node, age in ages.items() if age > oldest and network.kinds[node] != "note"]
-    ranked = sorted(
-        later or network.of_kind(*_SOURCE_KINDS), key=lambda node: _interest(network, node)
-    )
+    ranked = sorted(later or network.of_kind(*_SOURCE_KINDS), key=partial(_interest, network))
     newest = heapq.nlargest(top, ranked, key=ages.__getitem__)
 
     edges: dict[int, list[tuple[Edge, int]]] = {node: [] for node in newest}
@@ -84,12 +82,11 @@ def _strongest(
 
     def rank(pair: tuple[Edge, int]) -> tuple[bool, int, bool, float, Edge]:
         edge, other = pair
-        shared = (
-            len(network.neighbours[node] & network.neighbours[other])
-            / network.degrees[other] ** 0.5
-        )
+        common = network.neighbours[node] & network.neighbours[other]
+        shared = len(common) / network.degrees[other] ** 0.5
+        weight = strength(edge.relation, edge.confidence)
         is_older = ages[network.wholes[other]] < ages[node]
-        return not is_older, -edge.strength, other == edge.source, -shared, edge
+        return not is_older, -weight, other == edge.source, -shared, edge
 
     best: dict[int, tuple[Edge, int]] = {}
     for edge, other in sorted(edges, key=rank):
@@ -99,16 +96,15 @@ def _strongest(
 
 def _kin(network: Network, ages: dict[int, _Age], node: int) -> tuple[int, list[int]] | None:
     own = network.neighbours[node]
-    themes = sorted(
-        (network.degrees[n], n) for n in own if network.kinds[n] in ("concept", "reference")
-    )
+    subjects = [n for n in own if network.kinds[n] in ("concept", "reference")]
+    subjects.sort(key=lambda n: (network.degrees[n], n))
     scores: Counter[int] = Counter()
-    for degree, theme in themes:
-        for other in network.neighbours[theme]:
+    for subject in subjects:
+        for other in network.neighbours[subject]:
             if other != node and other in ages and other not in own:
-                scores[other] += 1_000_000 // degree
+                scores[other] += 1_000_000 // network.degrees[subject]
     if not scores:
         return None
     closest = min(scores, key=lambda other: (ages[other] >= ages[node], -scores[other], other))
-    shared = (theme for _, theme in themes if theme in network.neighbours[closest])
-    return closest, sorted(shared, key=lambda theme: network.kinds[theme] != "concept")
+    shared = (subject for subject in subjects if subject in network.neighbours[closest])
+    return closest, sorted(shared, key=lambda subject: network.kinds[subject] != "concept")

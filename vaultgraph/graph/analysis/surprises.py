@@ -29,9 +29,7 @@ def surprises(
 ) -> list[Surprise]:
     """Code to paper outweighs code to code, and a rare link across topics a common one."""
     kinds, degrees, scored = network.kinds, network.degrees, []
-    test_files = {
-        node for node in network.of_kind("file") if _TEST.search(network.spots[node].file)
-    }
+    test_files = {n for n in network.of_kind("file") if _TEST.search(network.nodes[n].file)}
     tests = {node for node, whole in enumerate(network.wholes) if whole in test_files}
     for edge in network.edges:
         source, target, relation, confidence = edge
@@ -40,7 +38,7 @@ def surprises(
         between = 0 if a == b else crossings.get((a, b) if a < b else (b, a), 0)
         if not (mixed or between) or confidence == "AMBIGUOUS" or relation == "duplicate_of":
             continue
-        is_list = network.spots[source].file.endswith(".bib")  # it names works without joining them
+        is_list = network.nodes[source].file.endswith(".bib")  # it names works without joining them
         if kinds[source] in _ENDS and kinds[target] in _ENDS and not is_list:
             score = 1 + 2 / between if between else 0.0
             if mixed:

@@ -35,12 +35,12 @@ class TopicNamer:
                 self._taken[scope[1] or scope[2] or "", word].append(words)
 
     def title(self, topic: TopicSummary) -> str:
-        spots = self._network.spots
-        works = [spots[node] for node in topic.works]
+        nodes = self._network.nodes
+        works = [nodes[node] for node in topic.works]
         files = [PurePosixPath(work.file) for work in works if work.kind == "file"]
         if 2 * len(files) > len(works):
             return self._of_code(files)
-        concepts = [spots[node].label for node in topic.concepts[:_MOST_TRIED]]
+        concepts = [nodes[node].label for node in topic.concepts[:_MOST_TRIED]]
         titles = [work.label for work in works[:_MOST_TRIED]]
         terms = _distinct(self._free(concepts), 3)
         if len(terms) > 1:

@@ -26,28 +26,24 @@ def summarize_topic(network: Network, members: list[int]) -> TopicSummary:
     for node in members:
         if (others := company.get(wholes[node])) is not None:
             others.update(wholes[other] for other in network.neighbours[node])
-    works = sorted(
-        company,
-        key=lambda n: (
-            kinds[n] in ("tweet", "image"),
-            -len(company[n] & company.keys() - {n}) * (2 if kinds[n] == "paper" else 1),
-            -links[n],
-            n,
-        ),
-    )
+
+    def rank(work: int) -> tuple[bool, int, int, int]:
+        centrality = len(company[work] & company.keys() - {work})
+        weight = 2 if kinds[work] == "paper" else 1
+        return kinds[work] in ("tweet", "image"), -centrality * weight, -links[work], work
+
     scores = {n: _telling(network, n, inside) for n in members if kinds[n] == "concept"}
     concepts = sorted((n for n in scores if scores[n]), key=lambda n: (-scores[n], n))
-    symbols = sorted(
-        (n for n in members if kinds[n] in SYMBOL_KINDS and links[n]), key=network.by_degree
-    )
-    return TopicSummary(members, works, concepts, symbols)
+    symbols = [n for n in members if kinds[n] in SYMBOL_KINDS and links[n]]
+    symbols.sort(key=network.by_degree)
+    return TopicSummary(members, sorted(company, key=rank), concepts, symbols)
 
 
 def _telling(network: Network, concept: int, inside: set[int]) -> float:
     """High for a concept that the topic's weightier works name, best in their titles, and that
     few others do. Nothing for one that a single work names in passing."""
-    term, own = fold(network.spots[concept].label), network.neighbours[concept] & inside
-    titled = {node for node in own if term in fold(network.spots[node].label)}
+    term, own = fold(network.nodes[concept].label), network.neighbours[concept] & inside
+    titled = {node for node in own if term in fold(network.nodes[node].label)}
     if len(own) < 2 and not titled:
         return 0
     weight = sum(_VOICE.get(network.kinds[node], 1) * (3 if node in titled else 1) for node in own)

@@ -20,15 +20,11 @@ def topics(index: Index) -> tuple[Topic, ...]:
         if id in network.numbers and path not in copies:
             members.setdefault((number, path), []).append(network.numbers[id])
     nodes = store.nodes(index)
-    found = (
-        Topic(
-            number,
-            path.rpartition("/")[2].removesuffix(".md"),
-            path,
-            tuple(nodes[network.spots[node].id] for node in sorted(group, key=network.by_degree)),
-        )
-        for (number, path), group in members.items()
-    )
+    found = []
+    for (number, path), group in members.items():
+        ids = (network.nodes[node].id for node in sorted(group, key=network.by_degree))
+        name = path.rpartition("/")[2].removesuffix(".md")
+        found.append(Topic(number, name, path, tuple(nodes[id] for id in ids)))
     return tuple(sorted(found, key=lambda topic: (-len(topic.members), topic.number)))
 
 

@@ -23,13 +23,6 @@ class ModelUnavailable(VaultgraphError):
     """Search by similarity cannot run. Search by words still can."""
 
 
-def require_libraries() -> None:
-    if not all(map(find_spec, ("numpy", "onnxruntime", "tokenizers", "huggingface_hub"))):
-        raise ModelUnavailable(
-            "semantic search needs an extra: pip install '.[semantic]' in your clone"
-        )
-
-
 def network_in(folder: Path) -> Path | None:
     """The ONNX file, if the folder holds a whole model."""
     if not (folder / TOKENIZER).is_file():
@@ -39,6 +32,10 @@ def network_in(folder: Path) -> Path | None:
 
 def locate(model: str, home: Path, *, download: bool, announce: Callable[[str], None]) -> Path:
     """The folder of `model`, which is a path from `home` or a name on the hub."""
+    if not all(map(find_spec, ("numpy", "onnxruntime", "tokenizers", "huggingface_hub"))):
+        raise ModelUnavailable(
+            "semantic search needs an extra: pip install '.[semantic]' in your clone"
+        )
     folder = home / os.path.expanduser(model)
     if folder.is_dir():
         if network_in(folder) is None:
