@@ -1,1 +1,1 @@
-"""The Python API, which every front end uses. Each call imports the heavy modules it needs."""
+"""Provides the Python API that every front end uses. Calls import heavy modules lazily."""

@@ -34,7 +34,7 @@ def add(
     web: Web | None = None,
     **model: Unpack[ModelOptions],
 ) -> Added:
-    """As `Vault.add`, but a vault that does not exist yet is made, with `./raw` as its source."""
+    """Do what `Vault.add` does, but create a missing vault, with `./raw` as its source."""
     from vaultgraph.builder.capture.save import find_copy, save
     from vaultgraph.builder.sources.folders import with_folders
 
@@ -63,7 +63,7 @@ def add(
 def _usual_folder(layout: Layout) -> Path:
     source = min(layout.settings.sources, key=lambda source: source.name != "raw")
     folder = layout.folder_of(source)
-    if not folder.is_dir():  # made anew, it would look as if all its files had been deleted
+    if not folder.is_dir():  # if recreated, it would look as if all its files had been deleted
         raise VaultgraphError(f"the source folder {folder} is missing; name another with --dir")
     return folder
 

@@ -23,7 +23,7 @@ class AgentTasks:
         self.root = root
 
     def next_task(self, *, lease: float = LEASE) -> Handout:
-        """A task for an agent. When none is left, this updates the vault, which may bring more."""
+        """Hand out a task. When none is left, update the vault, which may create more."""
         built_on = None
         while True:
             with closing(self._queue()) as queue:
@@ -43,7 +43,7 @@ class AgentTasks:
     def submit(
         self, task: str, reply: str, *, final: bool = False, model: str = "agent"
     ) -> Submission:
-        """Check an agent's reply. With `final`, claims with false quotes stay, as doubtful."""
+        """Check an agent's reply. With `final`, keep claims with unverified quotes as doubtful."""
         with closing(self._queue()) as queue:
             return queue.submit(task, reply, final=final, model=model)
 

@@ -13,7 +13,7 @@ from vaultgraph.model import Kind, Provenance
 AnyPath = str | os.PathLike[str]
 ExportFormat = Literal["json", "html", "svg", "graphml", "neo4j", "canvas"]
 
-# Graphify filters by a link's context, which for code says what our relation does.
+# Maps the values of Graphify's context filter to our relations.
 CONTEXTS = {
     "call": "calls",
     "import": "imports",
@@ -23,7 +23,7 @@ CONTEXTS = {
 
 
 class ModelOptions(TypedDict, total=False):
-    """The vault never remembers these. One that is None comes from the user's own settings."""
+    """Not saved in the vault. An option that is None comes from the user's own settings."""
 
     backend: str | None
     model: str | None

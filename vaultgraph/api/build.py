@@ -58,7 +58,7 @@ def estimate(
     progress: Progress = silent,
     **model: Unpack[ModelOptions],
 ) -> Estimate:
-    """What `build` would send to a model, where, and at about what cost. Nothing is written."""
+    """Estimate what `build` would send to a model, and its cost, without writing anything."""
     from vaultgraph.builder.dry_run import dry_run
     from vaultgraph.builder.sources.folders import checked
 
@@ -76,7 +76,7 @@ def build_with(
     progress: Progress = silent,
     afresh: bool = False,
 ) -> BuildResult:
-    """With `afresh`, the tasks that agents have skipped are offered again."""
+    """Build under the vault's lock. With `afresh`, offer skipped agent tasks again."""
     from vaultgraph.builder.pipeline import run_build
     from vaultgraph.builder.sources.folders import with_folders
 

@@ -22,7 +22,7 @@ class _NeedsRefresh(Exception):
 
 
 class _UnrefreshedIndex(Index):
-    """Has no list of files. Every write starts from that list, so none can act on stale data."""
+    """An index with no file list. Every write needs that list, so none can use stale data."""
 
     @property
     def listing(self) -> disk.Listing:
@@ -97,7 +97,7 @@ class Connection:
             return call(_UnrefreshedIndex(self._layout, db))
 
     def _keep(self, index: Index) -> None:
-        """Answer from this refreshed index from now on, by copying it if it is in memory only."""
+        """Keep this index for unrefreshed calls, copying it if it exists only in memory."""
         copy = None
         if not index.db.execute("PRAGMA database_list").fetchone()[2]:
             copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)

@@ -23,7 +23,7 @@ def export_file(db: Connection, format: str, output: AnyPath | None) -> Path:
     is_note = target.suffix == ".md" and target.is_relative_to(db.root)
     if file.exists() and (is_note or (in_sources and target.suffix != usual.suffix)):
         raise VaultgraphError(f"{file} is a note or a source, so it was left alone")
-    # People work in a canvas, so it is replaced unasked only if it holds nothing of theirs.
+    # Users edit canvases, so replace an edited one only if they named the file.
     old = disk.read(file) if format == "canvas" and file != given else None
     if old and not is_untouched(old):
         raise VaultgraphError(

@@ -23,7 +23,7 @@ from vaultgraph.vault.note.record import link_target
 from vaultgraph.vault.note.text_block import paragraphs
 
 FOLDER = "Notes"
-# The threads of a process share the name of its temporary file.
+# Threads must not write at once, because a process has one name for its temporary file.
 _WRITE_LOCK = threading.Lock()
 
 # Properties that mean something else to Obsidian or to a build.
@@ -91,7 +91,7 @@ def _create_note(index: Index, title: str, text: str) -> str:
 
 
 def _append_link(index: Index, source: Node, relation: str, target: Node) -> None:
-    """Add to one property. Everything below the properties keeps its bytes."""
+    """Add a wikilink to one property, leaving the note's body unchanged."""
     file = index.layout.root / source.note
     wikilink = f"[[{index.resolver().link_name(target.id)}]]"
     if re.search(r"[\[\]|#^]", wikilink[2:-2]):

@@ -1,4 +1,4 @@
-"""`Vault`, the public class. Each method checks its arguments and calls the layers below."""
+"""Defines `Vault`, whose methods check their arguments and call the layers below."""
 
 from __future__ import annotations
 
@@ -42,10 +42,10 @@ class Vault:
     """A built vault. Each call sees the notes as they are at that moment. Threads may share it."""
 
     def __init__(self, path: AnyPath | None = None, *, refresh: bool = True) -> None:
-        """With no `path`: `VAULTGRAPH_VAULT`, the vault around the working folder, or `./vault`.
+        """Open `path`, else `VAULTGRAPH_VAULT`, the vault around the working folder, or `./vault`.
 
-        With `refresh=False`, questions do not look for changed notes first, which is most of their
-        cost in a large vault. Run `follow` to stay current. Writes always look.
+        With `refresh=False`, reads skip the check for changed notes, which is most of their cost in
+        a large vault. Run `follow` to stay current. Writes always check.
         """
         self._db = Connection(path, refresh=refresh)
         self.root = self._db.root
@@ -55,7 +55,7 @@ class Vault:
     def update(
         self, *, prune: bool = False, progress: Progress = silent, **model: Unpack[ModelOptions]
     ) -> BuildResult:
-        """As `build`, with the folders and options that the vault remembers."""
+        """Run `build` with the folders and options that the vault remembers."""
         from vaultgraph.api.build import build
 
         return build(vault=self.root, prune=prune, progress=progress, **model)
@@ -103,10 +103,10 @@ class Vault:
     def cluster(
         self, *, viz: bool | None = None, warn: Callable[[str], None] | None = None
     ) -> tuple[Topic, ...]:
-        """Work out the topics, the views and the exports again, from the notes alone.
+        """Recompute the topics, the views and the exports from the notes, reading no source.
 
-        This turns topics on for later updates, which also remember `viz`. `warn` is told of each
-        note that had to be left alone.
+        This turns topics on for later updates, which also remember `viz`. `warn` is called for each
+        note that could not be written.
         """
         from vaultgraph.builder.views.write import recluster
 
@@ -122,7 +122,7 @@ class Vault:
         return export_file(self._db, format, output)
 
     def export_bytes(self, format: ExportFormat = "json") -> bytes:
-        """What `export` would write to a file outside the vault."""
+        """Return what `export` would write to a file outside the vault."""
         from vaultgraph.api.export import render_export
 
         return render_export(self._db, format, in_vault=False)
@@ -152,9 +152,9 @@ class Vault:
         semantic_model: AnyPath | None = None,
         progress: Progress = silent,
     ) -> Answer:
-        """The passages and links that answer `question`, in at most `budget` tokens.
+        """Return the passages and links that answer `question`, in at most `budget` tokens.
 
-        `semantic` and `semantic_model` are remembered, and only a call that gives one may download.
+        `semantic` and `semantic_model` are remembered. Only a call that passes one may download.
         """
         from vaultgraph.api import query
         from vaultgraph.search.answer import QueryRequest
@@ -168,7 +168,7 @@ class Vault:
     def search(
         self, text: str, *, limit: int = 20, kinds: Iterable[str] = (), prefix: bool = False
     ) -> tuple[Passage, ...]:
-        """The passages with these words, best first.
+        """Return the passages that contain these words, best first.
 
         With `prefix`, `text` is still being typed: a last word of three letters or more may be
         unfinished, and a lone word such as "to" or "the" finds nothing yet.
@@ -191,7 +191,7 @@ class Vault:
         max_cost: float | None = None,
         api_timeout: float | None = None,
     ) -> Response:
-        """A model's answer from `budget` tokens of passages. With `save`, it is filed as a note."""
+        """Have a model answer from `budget` tokens of passages. `save` stores it as a note."""
         from vaultgraph.deep import ask, config
 
         setup = config.choose(
@@ -212,11 +212,11 @@ class Vault:
         return replace(response, saved=saved)
 
     def node(self, name: str) -> Node:
-        """The node with this title, alias, id, source path or `file.py::Symbol`."""
+        """Return the node with this title, alias, id, source path or `file.py::Symbol`."""
         return self._db.run(lambda index: lookup.find(index, name))
 
     def explain(self, name: str) -> Explanation:
-        """A note's summary, and its links in and out."""
+        """Return a note's summary, and its incoming and outgoing links."""
         return self._db.run(lambda index: neighbours.explain(index, lookup.find(index, name)))
 
     def path(
@@ -228,7 +228,7 @@ class Vault:
         relations: Iterable[str] = (),
         provenances: Iterable[str] = (),
     ) -> Route | None:
-        """The best route between two names, or None if no links join them."""
+        """Return the best route between two names, or None if no links join them."""
         routes = self.routes(
             start, end, limit=1, directed=directed, relations=relations, provenances=provenances
         )
@@ -242,26 +242,26 @@ class Vault:
         relations: Iterable[str] = (),
         provenances: Iterable[str] = (),
     ) -> Impact:
-        """What rests on a node: callers, importers, citing papers, notes."""
+        """Return what depends on a node: callers, importers, citing papers and notes."""
         only = link_filter(relations, provenances)
         return self._db.run(
             lambda index: neighbours.affected(index, lookup.find(index, name), depth, only)
         )
 
     def god_nodes(self, *, limit: int = 10) -> tuple[Hub, ...]:
-        """The best connected notes. People and packages are not among them."""
+        """Return the best connected notes, other than people and packages."""
         from vaultgraph.graph.analysis.hubs import god_nodes
 
         return self._db.run(lambda index: god_nodes(index, limit))
 
     def topics(self) -> tuple[Topic, ...]:
-        """The topics, the largest first."""
+        """Return the topics, the largest first."""
         from vaultgraph.graph.analysis.topics import topics
 
         return self._db.run(topics)
 
     def status(self) -> Status:
-        """What became of each file, what the vault holds, and what a model has yet to read."""
+        """Report each file's state, the numbers of notes and links, and pending model work."""
         from vaultgraph.deep.journal import work_left
         from vaultgraph.graph import status
 
@@ -269,7 +269,7 @@ class Vault:
         return replace(self._db.run(status.status), tasks=tasks, pending=pending)
 
     def check(self) -> tuple[Problem, ...]:
-        """Damage to markers, names, links and quotes. Empty for a sound vault."""
+        """Report damaged markers, names, links and quotes. A sound vault has none."""
         from vaultgraph.graph import check
 
         return self._db.run(check.check)
@@ -277,9 +277,9 @@ class Vault:
     # Editing
 
     def add_note(self, title: str, text: str) -> Node:
-        """Write a new note of the user's own under `Notes/`. A title that is taken gets a number.
+        """Write a new user note under `Notes/`. A title that is taken gets a number.
 
-        `text` is Markdown. Its wikilinks to existing notes become links; nothing else stays live.
+        `text` is Markdown. Wikilinks to existing notes are kept; other active syntax is escaped.
         """
         from vaultgraph.api.user_notes import add_note
 
@@ -295,14 +295,14 @@ class Vault:
         return add_link(self._db, source, target, relation)
 
     def review(self, *, settled: bool = False) -> tuple[ReviewItem, ...]:
-        """The doubtful links, or else the links that were accepted or rejected."""
+        """Return the doubtful links or, with `settled`, those that were accepted or rejected."""
         from vaultgraph.graph import review
 
         where = review.SETTLED if settled else review.DOUBTFUL
         return self._db.run(lambda index: review.review_items(index, where))
 
     def find_link(self, source: str, target: str, relation: str = "") -> ReviewItem:
-        """The generated link from one name to another, for `settle`."""
+        """Return the generated link from one name to another, to pass to `settle`."""
         from vaultgraph.graph import review
 
         def find(index: Index) -> tuple[ReviewItem, ...]:
@@ -327,7 +327,7 @@ class Vault:
         self._db.run(lambda index: settle(index, link.source, link.relation, link.target, verdict))
 
     def last_settled(self) -> ReviewItem | None:
-        """The latest link given to `settle` on this machine whose verdict still stands."""
+        """Return the link last settled on this machine whose verdict has not been undone."""
         from vaultgraph.vault.merge.review import decisions
 
         items = self.review(settled=True)
@@ -344,13 +344,13 @@ class Vault:
         watch_notes(self._db, changed, stop)
 
     def page(self, name: str) -> Page:
-        """A note's text, ready to be shown."""
+        """Return a note's text as CommonMark blocks, for display."""
         from vaultgraph.graph.plain_note import page
 
         return self._db.run(lambda index: page(index, lookup.find(index, name)))
 
     def complete(self, text: str, *, limit: int = 10) -> tuple[Node, ...]:
-        """The nodes that someone who has typed part of a name may mean, the likeliest first."""
+        """Return the nodes that match a partly typed name, the likeliest first."""
         return self._db.run(lambda index: listings.complete(index, text, limit))
 
     def recent(
@@ -361,23 +361,23 @@ class Vault:
         relations: Iterable[str] = (),
         provenances: Iterable[str] = (),
     ) -> tuple[Node, ...]:
-        """What was added last, among the notes of these kinds that have such a link."""
+        """Return the newest notes of these kinds that have a link that passes the filters."""
         wanted, only = known_kinds(kinds), link_filter(relations, provenances)
         return self._db.run(lambda index: listings.recent(index, limit, wanted, only))
 
     def linked(
         self, ids: Iterable[str], *, relations: Iterable[str] = (), provenances: Iterable[str] = ()
     ) -> frozenset[str]:
-        """Those of the node ids that have such a link, in or out."""
+        """Return those of `ids` that have an incoming or outgoing link that passes the filters."""
         among, only = several(ids), link_filter(relations, provenances)
         return self._db.run(lambda index: listings.linked(index, among, only))
 
     def relations(self) -> dict[str, int]:
-        """How many links each relation has, the commonest first."""
+        """Count the links of each relation, the commonest first."""
         return self._db.run(listings.relations)
 
     def topic_sizes(self, *, limit: int = 10) -> dict[str, int]:
-        """The names and sizes of the largest topics, at a small part of the cost of `topics`."""
+        """Return the names and sizes of the largest topics. It is much faster than `topics`."""
         return self._db.run(lambda index: listings.topic_sizes(index, limit))
 
     def routes(
@@ -390,7 +390,7 @@ class Vault:
         relations: Iterable[str] = (),
         provenances: Iterable[str] = (),
     ) -> tuple[Route, ...]:
-        """The route that `path` gives, then others that are not much worse."""
+        """Return the route that `path` gives, then alternatives that are not much worse."""
         only = link_filter(relations, provenances)
 
         def find(index: Index) -> list[Route]:
@@ -406,19 +406,19 @@ class Vault:
         return self._db.run(lambda index: save_route(index, route))
 
     def doubt(self, item: ReviewItem) -> Doubt:
-        """The words around a doubtful link's quote, and the notes that they may mean."""
+        """Return the text around a doubtful link's quote, and its possible targets."""
         from vaultgraph.graph.review import doubt
 
         return self._db.run(lambda index: doubt(index, item))
 
     def wikilink(self, name: str) -> str:
-        """The link to a note, as one would type it in Obsidian."""
+        """Return the link to a note, as one would type it in Obsidian."""
         from vaultgraph.graph.route_note import wikilink
 
         return self._db.run(lambda index: wikilink(index, lookup.find(index, name)))
 
     def source_path(self, source_root: str, source_file: str) -> Path:
-        """Where a source file is on this machine: in its folder, or else the vault's copy."""
+        """Return a source file's path on this machine, or else that of the vault's copy."""
         from vaultgraph.graph.plain_note import source_path
 
         found = self._db.run(lambda index: source_path(index, source_root, source_file))

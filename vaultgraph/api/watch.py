@@ -61,7 +61,7 @@ def watch_notes(db: Connection, changed: Callable[[], object], stop: threading.E
 
 
 def _changes(root: Path, stop: threading.Event) -> Iterator[None]:
-    """Yields once the watch has begun, and after each burst of changes, until `stop` is set."""
+    """Yield once the watch has begun, and after each burst of changes, until `stop` is set."""
     import watchfiles
 
     def is_visible(_: object, path: str) -> bool:

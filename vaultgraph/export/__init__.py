@@ -1,1 +1,1 @@
-"""The graph in other formats, made from the notes alone."""
+"""Exports the graph to other formats, using only what the notes hold."""

@@ -1,4 +1,4 @@
-"""`Graph.canvas`: the most linked notes as cards, in JSON Canvas 1.0."""
+"""Writes `Graph.canvas`, which shows the most linked notes as cards, in JSON Canvas 1.0."""
 
 import hashlib
 from typing import Any
@@ -13,9 +13,8 @@ from vaultgraph.export.snapshot import LinkRow, Snapshot
 # Obsidian renders the note of each card, so a canvas holds fewer nodes than a picture.
 MOST_NODES, MOST_LINKS = 60, 110
 _CARD, _GAP = 360 + 220j, 120 + 100j
-# Obsidian's yellow and red.
-_DOUBT_COLOURS = {"INFERRED": "3", "AMBIGUOUS": "1"}
-_SEAL = "vaultgraph"
+_DOUBT_COLOURS = {"INFERRED": "3", "AMBIGUOUS": "1"}  # Obsidian's yellow and red
+_CHECKSUM_KEY = "vaultgraph"
 
 
 def canvas(graph: Snapshot) -> bytes:
@@ -32,20 +31,21 @@ def canvas(graph: Snapshot) -> bytes:
         for node in excerpt.nodes
     ]
     content = {"nodes": cards, "edges": [_edge(link, centres) for link in excerpt.links]}
-    return msgspec.json.format(msgspec.json.encode({**content, _SEAL: _seal(content)})) + b"\n"
+    data = msgspec.json.encode({**content, _CHECKSUM_KEY: _checksum(content)})
+    return msgspec.json.format(data) + b"\n"
 
 
 def is_untouched(data: bytes) -> bool:
-    """Whether this is a canvas of ours in which no one has added, moved or changed anything."""
+    """Tell whether we wrote this canvas and no one has edited it since."""
     try:
         content = msgspec.json.decode(data)
-        return bool(content[_SEAL] == _seal(content))
+        return bool(content[_CHECKSUM_KEY] == _checksum(content))
     except (msgspec.DecodeError, UnicodeDecodeError, KeyError, TypeError):
         return False
 
 
-def _seal(content: dict[str, Any]) -> str:
-    """Blind to order and spacing, which change when an editor saves the file."""
+def _checksum(content: dict[str, Any]) -> str:
+    """Hash the content, ignoring order and spacing, which change when an editor saves it."""
     items = [*content["nodes"], *content["edges"]]
     texts = sorted(msgspec.json.encode(item, order="sorted") for item in items)
     return hashlib.sha256(b"".join(texts)).hexdigest()[:16]
@@ -57,21 +57,21 @@ def card_box(centre: complex, size: complex) -> dict[str, int]:
     return {name: round(value) for name, value in box.items()}
 
 
-def facing_side(way: complex, card: complex) -> str:
-    """The side by which a line that goes this way leaves a card of this size."""
-    if abs(way.real) * card.imag > abs(way.imag) * card.real:
-        return "right" if way.real > 0 else "left"
-    return "bottom" if way.imag > 0 else "top"
+def facing_side(direction: complex, card: complex) -> str:
+    """Return the side at which a line in this direction leaves a card of this size."""
+    if abs(direction.real) * card.imag > abs(direction.imag) * card.real:
+        return "right" if direction.real > 0 else "left"
+    return "bottom" if direction.imag > 0 else "top"
 
 
 def _edge(link: LinkRow, centres: dict[str, complex]) -> dict[str, str]:
-    way = centres[link.target] - centres[link.source]
+    direction = centres[link.target] - centres[link.source]
     edge = {
         "id": f"{link.source}-{link.target}",
         "fromNode": link.source,
-        "fromSide": facing_side(way, _CARD),
+        "fromSide": facing_side(direction, _CARD),
         "toNode": link.target,
-        "toSide": facing_side(-way, _CARD),
+        "toSide": facing_side(-direction, _CARD),
         "label": link.relation.replace("_", " "),
     }
     if colour := _DOUBT_COLOURS.get(link.confidence):

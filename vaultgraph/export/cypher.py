@@ -1,4 +1,4 @@
-"""`cypher.txt`: one statement a line, each of which may run any number of times."""
+"""Writes `cypher.txt` for Neo4j: one idempotent statement per line."""
 
 import re
 
@@ -17,7 +17,7 @@ def cypher(graph: Snapshot) -> bytes:
         lines.append(f"MERGE (n:Note {{id: {_literal(node.id)}}}) SET {fields};")
     for link in graph.links:
         source, target = _literal(link.source), _literal(link.target)
-        # Two relations of a user's may share a type, so the relation itself is in the pattern.
+        # Two user-defined relations may map to one type, so match on the relation as well.
         pattern = f"r:`{_type(link.relation)}` {{relation: {_literal(link.relation)}}}"
         lines.append(
             f"MATCH (a:Note {{id: {source}}}), (b:Note {{id: {target}}})"
@@ -27,7 +27,7 @@ def cypher(graph: Snapshot) -> bytes:
 
 
 def _set(variable: str, record: NodeRow | LinkRow, names: list[str]) -> str:
-    # Nulls are set too, so that loading a newer file clears what is no longer so.
+    # Set nulls too, so that loading a newer file clears values that have been removed.
     return ", ".join(f"{variable}.{name} = {_literal(getattr(record, name))}" for name in names)
 
 

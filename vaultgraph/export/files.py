@@ -1,4 +1,4 @@
-"""The formats, their usual files, and the ones that a build keeps current."""
+"""Lists the export formats, and writes those that a build keeps current."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from vaultgraph.vault.settings import BuildOptions
 
 
 class Format(NamedTuple):
-    file: str  # from the folder that holds `vaultgraph.toml`
+    file: str  # relative to the folder that holds `vaultgraph.toml`
     render: Callable[[Snapshot], bytes]
     in_build: Callable[[BuildOptions], bool]  # whether a build writes it
 

@@ -1,4 +1,4 @@
-"""`graph.html`: the files in `page/` and the graph, in one file that needs no network."""
+"""Writes `graph.html`: the files in `page/` and the graph, as one page that works offline."""
 
 import base64
 import hashlib
@@ -26,14 +26,14 @@ _DATA = "\0"
 
 
 def graph_html(graph: Snapshot) -> bytes:
-    before, after = _frame()
-    # With no `<`, no text can end the element that holds the data.
+    before, after = _template()
+    # Escape `<`, so that no text can close the script element that holds the data.
     data = msgspec.json.encode(_page_data(graph)).replace(b"<", b"\\u003c")
     return b"".join((before, data, after))
 
 
 def _page_data(graph: Snapshot) -> dict[str, object]:
-    """Rows, with numbers for nodes and for words that repeat. `page/graph.js` reads them."""
+    """Pack the graph for `page/graph.js`, replacing ids and repeated strings with numbers."""
     number = {node.id: at for at, node in enumerate(graph.nodes)}
     word: dict[str | None, int] = defaultdict(count().__next__)
     return {
@@ -76,8 +76,8 @@ def _page_data(graph: Snapshot) -> dict[str, object]:
 
 
 @cache
-def _frame() -> tuple[bytes, bytes]:
-    """The page before and after its data."""
+def _template() -> tuple[bytes, bytes]:
+    """Return the parts of the page before and after its data."""
     style = _read("style.css") + _read("sidebars.css")
     script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in _PAGE)])
     licence = f"/* The d3 modules below:\n\n{_read('vendor/LICENSE.txt')}*/"

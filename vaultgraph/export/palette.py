@@ -1,4 +1,4 @@
-"""One colour for each kind of node, readable on light and on dark."""
+"""Gives each kind of node a colour that is readable on light and dark backgrounds."""
 
 KIND_COLOURS = {
     "paper": "#3f7fe0",

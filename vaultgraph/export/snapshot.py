@@ -1,7 +1,6 @@
-"""The whole graph, read from the index once for all formats.
+"""Reads the whole graph from the index once, for all export formats.
 
-The records hold what `Node` and `Link` hold, but are structs, which are several times cheaper to
-make by the ten thousand.
+The rows mirror `Node` and `Link` as msgspec structs, which are several times faster to create.
 """
 
 from dataclasses import dataclass
@@ -62,17 +61,15 @@ class Snapshot:
     nodes: list[NodeRow]
     links: list[LinkRow]
     topics: dict[int, str]
-    # A node's other names, by its id, in the index's folded spelling.
-    aliases: dict[str, str]
-    # The ids of notes that hold a saved route, through which no other route leads.
-    routes: list[str]
-    # How a page finds the vault: as a relative path from its own folder, or else by name.
+    aliases: dict[str, str]  # by node id, normalised as in the index, one per line
+    routes: list[str]  # the ids of saved route notes, which path finding must avoid
+    # How `graph.html` finds the vault: by a path relative to its own folder, or else by name.
     vault_path: str | None
     vault_name: str | None
 
 
 def take_snapshot(index: Index, *, in_vault: bool = True) -> Snapshot:
-    """`in_vault` says that the export will lie beside `graph.json`."""
+    """Read the graph. `in_vault` means that the export will be written beside `graph.json`."""
     index.db.execute("SAVEPOINT snapshot")  # a build in another process may commit meanwhile
     try:
         topics = _topics(index)

@@ -1,4 +1,4 @@
-"""`graph.svg`: a still picture of the most linked notes, each with its name."""
+"""Draws `graph.svg`, a picture of the most linked notes with their names."""
 
 import math
 import unicodedata
@@ -23,7 +23,7 @@ _ARROW = (
 )
 
 
-class _Mark(NamedTuple):
+class _Marker(NamedTuple):
     """A dot with its label below it."""
 
     node: NodeRow
@@ -42,17 +42,15 @@ def svg(graph: Snapshot) -> bytes:
 
 def _lines(graph: Snapshot) -> Iterator[str]:
     excerpt = excerpt_of(graph, MOST_NODES, MOST_LINKS)
-    marks = {
-        node.id: _Mark(node, min(18, round(3 + excerpt.degrees[node.id] ** 0.5 * 1.3)), _wrap(node))
-        for node in excerpt.nodes
-    }
-    centres = place(excerpt, [mark.size for mark in marks.values()], room=2.8)
-    corners = [centres[id] + side * m.size / 2 for id, m in marks.items() for side in (-1, 1)]
+    radii = {id: min(18, round(3 + degree**0.5 * 1.3)) for id, degree in excerpt.degrees.items()}
+    markers = {node.id: _Marker(node, radii.get(node.id, 3), _wrap(node)) for node in excerpt.nodes}
+    centres = place(excerpt, [marker.size for marker in markers.values()], room=2.8)
+    corners = [centres[id] + side * m.size / 2 for id, m in markers.items() for side in (-1, 1)]
     xs, ys = [c.real for c in corners] or [0], [c.imag for c in corners] or [0]
     shift = complex(_MARGIN - min(xs), _MARGIN + _HEADER - min(ys))
     dots = {
-        id: centres[id] + shift + 1j * (6 + mark.radius - mark.size.imag / 2)
-        for id, mark in marks.items()
+        id: centres[id] + shift + 1j * (6 + marker.radius - marker.size.imag / 2)
+        for id, marker in markers.items()
     }
     header, header_width = _header(graph, excerpt)
     width = round(max(max(xs) + shift.real, header_width) + _MARGIN)
@@ -66,14 +64,14 @@ def _lines(graph: Snapshot) -> Iterator[str]:
     yield f'<rect width="{width}" height="{height}" fill="#fff"/>'
     yield from header
     yield f'<g id="links" stroke="{_LINK}" marker-end="url(#arrow)">'
-    yield from (_link(link, dots, marks[link.target].radius) for link in excerpt.links)
+    yield from (_link(link, dots, markers[link.target].radius) for link in excerpt.links)
     yield '</g>\n<g id="nodes" text-anchor="middle">'
-    yield from (_node(mark, dots[id]) for id, mark in marks.items())
+    yield from (_node(marker, dots[id]) for id, marker in markers.items())
     yield "</g>\n</svg>"
 
 
 def _header(graph: Snapshot, excerpt: Excerpt) -> tuple[list[str], float]:
-    """The caption and the legend, and where they end on the right."""
+    """Return the elements of the caption and the legend, and the x of their right edge."""
     caption = f"{counted(len(graph.nodes), 'note')} and {counted(len(graph.links), 'link')}"
     if len(excerpt.nodes) < len(graph.nodes) or len(excerpt.links) == MOST_LINKS:
         links = counted(len(excerpt.links), "link")
@@ -101,15 +99,15 @@ def _link(link: LinkRow, dots: dict[str, complex], target_radius: int) -> str:
     )
 
 
-def _node(mark: _Mark, dot: complex) -> str:
-    x, y, node = round(dot.real), round(dot.imag), mark.node
+def _node(marker: _Marker, dot: complex) -> str:
+    x, y, node = round(dot.real), round(dot.imag), marker.node
     parts = [
         f"<title>{xml_text(node.label)}</title>",
-        f'<circle cx="{x}" cy="{y}" r="{mark.radius}" fill="{colour_of(node.kind)}"/>',
+        f'<circle cx="{x}" cy="{y}" r="{marker.radius}" fill="{colour_of(node.kind)}"/>',
     ]
-    for at, line in enumerate(mark.lines):
-        # A plate keeps links out of the letters. Not every renderer knows `paint-order`.
-        top, width = y + mark.radius + 2 + at * _LINE, round(_width(line))
+    for at, line in enumerate(marker.lines):
+        # A background hides links behind the text. Not every renderer supports `paint-order`.
+        top, width = y + marker.radius + 2 + at * _LINE, round(_width(line))
         parts.append(
             f'<rect x="{x - width // 2}" y="{top}" width="{width}" height="{_LINE}" fill="#fff"'
             f' opacity="0.8"/><text x="{x}" y="{top + 11}">{xml_text(line)}</text>'
@@ -118,25 +116,25 @@ def _node(mark: _Mark, dot: complex) -> str:
 
 
 def _wrap(node: NodeRow) -> list[str]:
-    """The label on one or two lines."""
-    first, rest = _split(one_line(node.label))
-    second, rest = _split(rest)
+    """Wrap the label to at most two lines."""
+    first, rest = _break_line(one_line(node.label))
+    second, rest = _break_line(rest)
     return [line for line in (first, second + "…" * bool(rest)) if line]
 
 
-def _split(text: str) -> tuple[str, str]:
+def _break_line(text: str) -> tuple[str, str]:
     width = 0.0
     for at, character in enumerate(text):
         width += _width(character)
         if width > _LABEL_WIDTH:
-            breaks = (text.rfind(mark, at // 3, at) + 1 for mark in " /._-")
+            breaks = (text.rfind(sign, at // 3, at) + 1 for sign in " /._-")
             cut = next(filter(None, breaks), at)
             return text[:cut].rstrip(), text[cut:].lstrip()
     return text, ""
 
 
 def _width(text: str) -> float:
-    """An estimate, since the font is the viewer's."""
+    """Estimate the width in pixels, because the font depends on the viewer."""
     return _FONT * sum(map(_ems, text))
 
 

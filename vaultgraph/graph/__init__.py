@@ -1,1 +1,1 @@
-"""Questions to the index: search, paths, neighbours and impact."""
+"""Answers questions about nodes and links from the index: lookup, paths, neighbours, checks."""

@@ -1,4 +1,4 @@
-"""Is the vault sound: markers, names, links, and does each quote still stand in its source."""
+"""Checks a vault for damaged markers, clashing names, dead links and quotes that do not match."""
 
 from collections.abc import Iterator
 
@@ -38,7 +38,7 @@ def check(index: Index) -> tuple[Problem, ...]:
 
 
 def _dead_links(record: Record, resolver: LinkResolver) -> Iterator[str]:
-    """A user's link to a note that is not written yet is no damage, so only ours count."""
+    """Report only generated links, because a user may link to a note not yet written."""
     generated = link_edits_of(record, resolver).ours
     for written in record.written:
         if link := generated.get((written.key, written.item)):

@@ -1,4 +1,4 @@
-"""Lists of nodes to choose from: by the start of a name, and by when they were added."""
+"""Lists nodes, topics and relations for an interactive front end."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ _SHORTLIST = 200
 
 
 def complete(index: Index, text: str, limit: int) -> tuple[Node, ...]:
-    """Names that hold each word: exact ones first, then those that start so, or whose words do."""
+    """Find names that contain each word: exact matches first, then prefix matches."""
     key = name_key(one_line(clean(text)))
     words = key.split()[:_MOST_WORDS]
     if not words:
@@ -31,7 +31,7 @@ def complete(index: Index, text: str, limit: int) -> tuple[Node, ...]:
         )
         return [id for (id,) in rows]
 
-    # Names that start so come first, and are found without reading all names.
+    # Try prefix matches first, because they rank highest and need no scan of all names.
     ids = best("name BETWEEN ? AND ?", key, key + "\U0010ffff")
     if len(ids) < limit:
         ids = best(" AND ".join(["instr(name, ?)"] * len(words)), *words)
@@ -41,7 +41,7 @@ def complete(index: Index, text: str, limit: int) -> tuple[Node, ...]:
 def recent(
     index: Index, limit: int, kinds: Collection[str], only: store.LinkFilter
 ) -> tuple[Node, ...]:
-    """The newest first. Unless a filter asks for them: files, not their parts or shared notes."""
+    """List the newest nodes. With no filter, leave out symbols, packages and shared notes."""
     where, values = _having_link(only)
     if kinds or not values:
         where += f" AND kind {'IN' if kinds else 'NOT IN'} {store.ANY_OF}"
@@ -61,7 +61,7 @@ def linked(index: Index, ids: Collection[str], only: store.LinkFilter) -> frozen
 
 
 def _having_link(only: store.LinkFilter) -> tuple[str, list[str]]:
-    """A test for rows of `nodes`: a link that passes the filter leads in or out."""
+    """Return an SQL condition on `nodes`: the node has a link that passes the filter."""
     where, values = only.sql()
     if not values:
         return "1", []

@@ -1,4 +1,4 @@
-"""From a name that a person typed to one node."""
+"""Resolves a name that a user typed to one node."""
 
 from vaultgraph.errors import AmbiguousName, NotFound
 from vaultgraph.graph import store
@@ -17,13 +17,13 @@ def find(index: Index, name: str) -> Node:
     found = found or (_in_file(index, wanted) if "::" in wanted else _loose(index, wanted))
     if not found:
         raise NotFound(f'no note is named "{typed}". {_advice(index, wanted)}')
-    # Reading notes on a paper, and its concept, often bear its name. The paper is what is meant.
+    # Reading notes and concepts often share a paper's name, but the user means the paper.
     papers = [node for node in found if node.kind == "paper"]
     if len(papers) == 1 and not any(node.kind in CODE_KINDS for node in found):
         return papers[0]
     if len(found) > 1:
         found.sort(key=lambda node: (node.source_file or "", node.note))
-        raise AmbiguousName(typed, tuple((_handle(n), f"{n.kind}: {n.label}") for n in found))
+        raise AmbiguousName(typed, tuple((_unique_name(n), f"{n.kind}: {n.label}") for n in found))
     return found[0]
 
 
@@ -47,7 +47,7 @@ def _in_file(index: Index, name: str) -> list[Node]:
 
 
 def _loose(index: Index, name: str) -> list[Node]:
-    """By the title without its punctuation, by the end of a path, or by whole words of a name."""
+    """Match a title without punctuation, the end of a path, or whole words of a name."""
     if fold(name) and (found := _exact(index, fold(name))):
         return found
     key = name_key(name)
@@ -61,7 +61,7 @@ def _loose(index: Index, name: str) -> list[Node]:
 
 
 def _advice(index: Index, name: str) -> str:
-    """The name that a slip of the fingers may have missed."""
+    """Suggest a similar name, in case of a typo, or else a search."""
     from difflib import get_close_matches
 
     key = name_key(name)
@@ -78,7 +78,7 @@ def _advice(index: Index, name: str) -> str:
     return "To search the text, use `vaultgraph query`."
 
 
-def _handle(node: Node) -> str:
-    """A name that picks this node alone."""
+def _unique_name(node: Node) -> str:
+    """Return a name that selects only this node."""
     is_symbol = node.kind in CODE_KINDS - {"file"}
     return f"{node.source_file}::{node.label}" if is_symbol else node.note

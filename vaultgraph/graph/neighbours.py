@@ -1,4 +1,4 @@
-"""One node with what surrounds it, and what rests on it."""
+"""Finds a node's neighbours for `explain`, and its dependents for `affected`."""
 
 from collections.abc import Iterable
 
@@ -19,13 +19,13 @@ def explain(index: Index, node: Node) -> Explanation:
     return Explanation(
         node,
         _summary(index, node),
-        _in_order(Neighbour(link, nodes[link.target]) for link in outgoing),
-        _in_order(Neighbour(link, nodes[link.source]) for link in incoming),
+        _sorted(Neighbour(link, nodes[link.target]) for link in outgoing),
+        _sorted(Neighbour(link, nodes[link.source]) for link in incoming),
     )
 
 
 def affected(index: Index, node: Node, depth: int, only: store.LinkFilter) -> Impact:
-    """Walk backwards along dependencies. What rests on a file's or class's parts rests on it."""
+    """Follow dependencies backwards from the node and from everything that it contains."""
     relations = only.relations or [name for name, row in RELATIONS.items() if row.depends]
     where, values = store.LinkFilter(relations, only.provenances).sql()
     frontier = _with_parts(index, node.id)
@@ -56,7 +56,7 @@ def _with_parts(index: Index, id: str) -> set[str]:
     return {part for (part,) in rows}
 
 
-def _in_order(neighbours: Iterable[Neighbour]) -> tuple[Neighbour, ...]:
+def _sorted(neighbours: Iterable[Neighbour]) -> tuple[Neighbour, ...]:
     def rank(it: Neighbour) -> tuple[int, str, int, str]:
         relation = it.link.relation
         return RANK.get(relation, len(RANK)), relation, it.link.confidence.doubt, it.node.label
@@ -65,7 +65,7 @@ def _in_order(neighbours: Iterable[Neighbour]) -> tuple[Neighbour, ...]:
 
 
 def _summary(index: Index, node: Node) -> str:
-    """The note's abstract, or else the start of its text."""
+    """Return the note's abstract, or else the start of its text."""
     from vaultgraph.vault.note.escape import plain
 
     note = (disk.read(index.layout.root / node.note) or b"").decode(errors="replace")

@@ -1,4 +1,7 @@
-"""The most telling routes between two nodes."""
+"""Finds the cheapest routes between two nodes, with a bidirectional Dijkstra search.
+
+It reads links from the index as it goes, whereas NetworkX would need the whole graph loaded.
+"""
 
 import heapq
 import math
@@ -9,19 +12,18 @@ from vaultgraph.model import Link, Node
 from vaultgraph.results.graph import Route
 from vaultgraph.vault.index.index import Index
 
-# The tag of a saved route. Its note links both ends, so it would be a short cut that says nothing.
+# The tag of a saved route's note. It links both ends, so searches must not pass through it.
 ROUTE_TAG = "vg/route"
 
 # A hop's cost. Two certain hops beat one doubtful one.
 HOP_COSTS = {"EXTRACTED": 1.0, "INFERRED": 1.6, "AMBIGUOUS": 4.0}
-# Passing through a node costs this for each doubling of its links: everything is near a hub, so a
-# route through one says little.
+# The cost of a node per doubling of its degree, because a route through a hub says little.
 HUB_COST = 0.25
 KIND_COSTS = {"package": 1.5, "person": 0.5}
-# Another route is worth showing while it costs at most this much more than the best.
+# An alternative route may cost at most this much more than the best.
 _DETOUR = 7.0
 
-_Closed = frozenset[tuple[str, str]]  # hops that a search must not take, in either direction
+_Blocked = frozenset[tuple[str, str]]  # hops that a search must not take, in either direction
 
 
 def is_saved_route(index: Index, path: str) -> bool:
@@ -31,17 +33,17 @@ def is_saved_route(index: Index, path: str) -> bool:
 def find_routes(
     index: Index, start: Node, end: Node, *, directed: bool, only: store.LinkFilter, limit: int
 ) -> list[Route]:
-    """The best route, then the best ones that are left as hops of earlier routes are closed."""
+    """Return the best route, then alternatives found by blocking hops of earlier routes."""
     search = _Search(index, start.id, end.id, directed, only)
     cost, ids = search.cheapest(frozenset(), math.inf)
     ceiling, found = cost + _DETOUR, list[tuple[str, ...]]()
-    waiting = [(cost, ids, _Closed())] if ids else []
+    waiting = [(cost, ids, _Blocked())] if ids else []
     seen = {ids}
     while waiting and len(found) < limit:
-        _, ids, closed = heapq.heappop(waiting)
+        _, ids, blocked = heapq.heappop(waiting)
         found.append(ids)
         for a, b in pairwise(ids) if len(found) < limit else ():
-            without = closed | {(a, b), (b, a)}
+            without = blocked | {(a, b), (b, a)}
             cost, other = search.cheapest(without, ceiling)
             if other and other not in seen:
                 seen.add(other)
@@ -50,19 +52,19 @@ def find_routes(
 
 
 class _Search:
-    """Searches between two nodes, which share what they have read of the graph."""
+    """Runs searches between two nodes, and caches the links that they read."""
 
     def __init__(
         self, index: Index, start: str, end: str, directed: bool, only: store.LinkFilter
     ) -> None:
         self._index, self._start, self._end, self._directed = index, start, end, directed
         self._where, self._values = only.sql()
-        self._tolls: dict[str, float] = {start: 0, end: 0}
+        self._node_costs: dict[str, float] = {start: 0, end: 0}
         self._known: dict[tuple[str, int], list[tuple[str, str]]] = {}
 
-    def cheapest(self, closed: _Closed, ceiling: float) -> tuple[float, tuple[str, ...]]:
-        """The cost and nodes of the best route below `ceiling`. No nodes if there is none."""
-        start, end, tolls = self._start, self._end, self._tolls
+    def cheapest(self, blocked: _Blocked, ceiling: float) -> tuple[float, tuple[str, ...]]:
+        """Return the cost and ids of the best route below `ceiling`, or no ids if none is."""
+        start, end, node_costs = self._start, self._end, self._node_costs
         # One search from each end, so that a large vault is not read whole.
         best: list[dict[str, tuple[float, str]]] = [{start: (0, "")}, {end: (0, "")}]
         queues = [[(0.0, start)], [(0.0, end)]]
@@ -73,16 +75,19 @@ class _Search:
             if cost > best[side][id][0]:
                 continue
             for other, confidence in self._hops(id, side):
-                # Half of a node's toll is paid on the way in and half on the way out.
-                total = cost + HOP_COSTS[confidence] + (tolls[id] + tolls[other]) / 2
-                if total < best[side].get(other, (math.inf,))[0] and (id, other) not in closed:
+                # Half of a node's cost is added on entering it and half on leaving it.
+                total = cost + HOP_COSTS[confidence] + (node_costs[id] + node_costs[other]) / 2
+                if total < best[side].get(other, (math.inf,))[0] and (id, other) not in blocked:
                     best[side][other] = (total, id)
                     heapq.heappush(queues[side], (total, other))
                     if other in best[1 - side] and total + best[1 - side][other][0] < shortest:
                         shortest, meeting = total + best[1 - side][other][0], other
         if not meeting:
             return math.inf, ()
-        return shortest, (*reversed(_trail(best[0], meeting)), *_trail(best[1], meeting)[1:])
+        return shortest, (
+            *reversed(_backtrack(best[0], meeting)),
+            *_backtrack(best[1], meeting)[1:],
+        )
 
     def route(self, ids: tuple[str, ...]) -> Route:
         links = (self._link(a, b) for a, b in pairwise(ids))
@@ -99,7 +104,9 @@ class _Search:
                     (id, *self._values),
                 )
             )
-            self._tolls |= _tolls(self._index, {o for o, _ in hops if o not in self._tolls})
+            self._node_costs |= _node_costs(
+                self._index, {o for o, _ in hops if o not in self._node_costs}
+            )
         return self._known[id, side]
 
     def _link(self, a: str, b: str) -> Link:
@@ -109,22 +116,22 @@ class _Search:
         return min(links, key=lambda link: (link.confidence.doubt, not link.quote))
 
 
-def _tolls(index: Index, ids: set[str]) -> dict[str, float]:
+def _node_costs(index: Index, ids: set[str]) -> dict[str, float]:
     rows = index.db.execute(
         "SELECT id, kind, path, (SELECT count(*) FROM links WHERE source = id)"
         f" + (SELECT count(*) FROM links WHERE target = id) FROM nodes WHERE id IN {store.ANY_OF}",
         (store.listed(ids),),
     )
-    tolls = {}
+    node_costs = {}
     for id, kind, path, degree in rows:
-        barred = kind == "note" and is_saved_route(index, path)
+        is_route = kind == "note" and is_saved_route(index, path)
         cost = HUB_COST * math.log2(degree) + KIND_COSTS.get(kind, 0)
-        tolls[id] = math.inf if barred else cost
-    return tolls
+        node_costs[id] = math.inf if is_route else cost
+    return node_costs
 
 
-def _trail(best: dict[str, tuple[float, str]], id: str) -> list[str]:
-    trail = [id]
-    while previous := best[trail[-1]][1]:
-        trail.append(previous)
-    return trail
+def _backtrack(best: dict[str, tuple[float, str]], id: str) -> list[str]:
+    ids = [id]
+    while previous := best[ids[-1]][1]:
+        ids.append(previous)
+    return ids

@@ -1,4 +1,4 @@
-"""A note as plain CommonMark, for readers that know nothing of Obsidian."""
+"""Converts a note to plain CommonMark, for viewers that do not know Obsidian's syntax."""
 
 import os
 import posixpath
@@ -37,7 +37,7 @@ def page(index: Index, node: Node) -> Page:
         raise NotFound(f"{node.note} was moved or deleted")
     note = parse_note(data)
     lines, attachment = (note.state.lines, note.state.attachment) if note.state else ((), "")
-    reader, blocks = _Reader(index, node, attachment), list[PageBlock]()
+    converter, blocks = _Converter(index, node, attachment), list[PageBlock]()
     for first, section in note.numbered():
         text, mark = section.text.replace("\r\n", "\n"), ""
         if section.name == "links":
@@ -48,12 +48,12 @@ def page(index: Index, node: Node) -> Page:
             if paragraph.kind == "mark":
                 mark = mark_place(paragraph)
             place = (mark or source_line(lines, paragraph.line)) if section.name == "text" else ""
-            blocks += reader.blocks(paragraph, first + paragraph.line, place)
+            blocks += converter.blocks(paragraph, first + paragraph.line, place)
     return Page(node, tuple(blocks))
 
 
 def attached_file(layout: Layout, name: str, beside: str = "") -> Path | None:
-    """The file of the vault that a link names, if it is in one of the usual places."""
+    """Find the file that a link names: among the attachments, beside the note, or at the root."""
     ours = (layout.prefix + ATTACHMENTS, layout.prefix + CROPS)
     for folder in (*ours, posixpath.dirname(beside), ""):
         path = posixpath.normpath(posixpath.join(folder, name))
@@ -79,7 +79,7 @@ def source_path(index: Index, root: str, file: str) -> Path | None:
 
 
 def notes_named(index: Index, name: str) -> list[tuple[str, str]]:
-    """The path and node of each note with this file name."""
+    """Return the path and node id of each note with this file name."""
     key = lookup_key(name)
     rows = index.db.execute(
         "SELECT DISTINCT path, node FROM names JOIN notes ON number = note"
@@ -89,7 +89,7 @@ def notes_named(index: Index, name: str) -> list[tuple[str, str]]:
     return [(path, id) for path, id in rows if lookup_key(path) == key]
 
 
-class _Reader:
+class _Converter:
     def __init__(self, index: Index, node: Node, attachment: str) -> None:
         self._index, self._node, self._attachment = index, node, attachment
 
@@ -108,7 +108,7 @@ class _Reader:
                     file = attached_file(self._index.layout, name, self._node.note)
                     yield PageBlock("picture", clean(name), line, place, picture=file)
             text = _CALLOUT.sub(lambda it: f"{it[1]}**{it[3].strip() or it[2].title()}**  ", text)
-            # The gaps go last: until then they keep a source's text from reading as a link.
+            # Remove GAP last, because it stops a source's text from being parsed as a link.
             if (text := clean(INLINE.sub(self._inline, text).replace(GAP, ""))).strip():
                 yield PageBlock(paragraph.kind, text, line, place)
 
@@ -122,7 +122,7 @@ class _Reader:
                 return f"[{link.label}](source:)"
             if not link.label.startswith("🖼"):
                 return link.label
-            # A picture that its source did not bring along.
+            # The picture is missing from the vault, so show its name.
             name = escape_inline(unquote(link.target).rpartition("/")[2])
             return f"▣ {link.label.removeprefix('🖼').strip() or name}"
         if link is None or link.remote:

@@ -1,4 +1,4 @@
-"""The links that a person should look at, and those that they have settled."""
+"""Lists the links that need the user's review, and those that have had it."""
 
 import re
 
@@ -14,11 +14,11 @@ DOUBTFUL = "confidence = 'AMBIGUOUS' AND verdict = ''"
 SETTLED = "verdict != ''"
 GENERATED = "(origin != 'user' OR verdict != '')"
 _CONTEXT = 320
-_MOST_RIVALS = 8
+_MOST_ALTERNATIVES = 8
 
 
 def review_items(index: Index, where: str, values: tuple[str, ...] = ()) -> tuple[ReviewItem, ...]:
-    """The most consequential first: the links between well-connected notes."""
+    """Return the matching links, those between well-connected notes first."""
     rows = index.db.execute(
         f"SELECT {store.LINK_COLUMNS}, verdict FROM all_links AS own WHERE {where} ORDER BY"
         " (SELECT count(*) FROM links WHERE target = own.target)"
@@ -35,14 +35,14 @@ def review_items(index: Index, where: str, values: tuple[str, ...] = ()) -> tupl
 
 def doubt(index: Index, item: ReviewItem) -> Doubt:
     link = item.link
-    rivals = review_items(
+    alternatives = review_items(
         index,
         f"source = ? AND relation = ? AND quote = ? AND target != ? AND {DOUBTFUL}",
         (link.source, link.relation, link.quote or "", link.target),
     )
     candidates = tuple(
         (it, one_line(neighbours.explain(index, it.target).summary))
-        for it in (item, *rivals[:_MOST_RIVALS])
+        for it in (item, *alternatives[:_MOST_ALTERNATIVES])
     )
     return Doubt(*_in_context(index, item), candidates)
 
@@ -59,7 +59,7 @@ def _in_context(index: Index, item: ReviewItem) -> tuple[str, str, str]:
         if _number(at) < _number(place):
             start = len(text)
         text += passage + ("\n" if role == "code" else " ")
-    # The same words may stand twice, so the search starts just before the link's place.
+    # The quote may occur twice, so start searching just before the link's location.
     for wording in (quote, plain(quote)) if fold(quote) else ():
         pattern = re.compile(r"\s*".join(map(re.escape, wording.split())))
         if found := pattern.search(text, start) or pattern.search(text):

@@ -1,4 +1,4 @@
-"""A route, written down as a note that is the user's from then on."""
+"""Saves a route as a new note, which then belongs to the user."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +18,7 @@ FOLDER = "Routes"
 
 
 def wikilink(index: Index, node: Node) -> str:
-    """By the note's name, or by its path if it has a namesake."""
+    """Return a link by the note's name, or by its path if another note has that name."""
     path = node.note.removesuffix(".md")
     return f"[[{path if len(notes_named(index, node.note)) > 1 else path.rpartition('/')[2]}]]"
 
@@ -41,8 +41,8 @@ def _text(index: Index, route: Route) -> str:
     for number, link in enumerate(route.links, 1):
         claim = f"{names[link.source]} {link.relation.replace('_', ' ')} {names[link.target]}"
         where = f"{link.source_file or ''} {place_label(link.source_location or '', '')}".strip()
-        receipt = filter(None, (claim, link.confidence, escape_inline(where)))
-        lines.append(f"{number}. {' · '.join(receipt)}")
+        parts = filter(None, (claim, link.confidence, escape_inline(where)))
+        lines.append(f"{number}. {' · '.join(parts)}")
         if link.quote:
             lines.append(f"   > “{escape_inline(link.quote)}”")
     return "\n".join(lines) + "\n"

@@ -1,4 +1,4 @@
-"""What became of each file, as the notes and Sources.md tell it."""
+"""Reports what became of each source file, from the notes and `Sources.md`."""
 
 from vaultgraph.results.status import FileStatus, Problem, Status
 from vaultgraph.vault import views

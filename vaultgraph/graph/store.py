@@ -1,4 +1,4 @@
-"""Nodes and links out of the index, always in an order that depends on the notes alone."""
+"""Reads nodes and links from the index, in an order that depends only on the notes."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ Row = tuple[Any, ...]
 
 @dataclass(frozen=True, slots=True)
 class LinkFilter:
-    """Empty means any."""
+    """Selects links. An empty field allows every value."""
 
     relations: Collection[str] = ()
     provenances: Collection[str] = ()
@@ -46,7 +46,7 @@ def nodes_in_order(index: Index, ids: Sequence[str]) -> tuple[Node, ...]:
 
 
 def node_rows(index: Index, ids: Iterable[str] | None = None) -> Iterator[Row]:
-    """The values of each `Node`'s fields."""
+    """Yield the field values of each `Node`."""
     where, values = ("1", []) if ids is None else (f"id IN {ANY_OF}", [listed(ids)])
     table = "nodes" if ids is None else "all_nodes"  # a search may have led to a view
     rows = index.db.execute(
@@ -76,7 +76,7 @@ def links(index: Index, where: str = "1", values: Sequence[object] = ()) -> list
 
 
 def link_rows(index: Index, where: str = "1", values: Sequence[object] = ()) -> list[Row]:
-    """The values of each `Link`'s fields, ordered by source, target and relation."""
+    """Return the field values of each `Link`, ordered by source, target and relation."""
     rows = index.db.execute(f"SELECT {LINK_COLUMNS} FROM links WHERE {where}", values).fetchall()
     keys = [f"{row[0]}\0{row[1]}\0{row[2]}" for row in rows]  # quicker to sort than tuples
     kept = dict(zip(keys, rows, strict=True))
@@ -92,6 +92,6 @@ def link_from(row: Sequence[Any]) -> Link:
 
 
 def _precedence(row: Row) -> tuple[object, ...]:
-    """The user's own link, else the most certain. The rest only makes the choice a fixed one."""
+    """Prefer the user's own link, then the most certain. The other fields only break ties."""
     link = link_from(row)
     return link.origin == "user", -link.confidence.doubt, *(value or "" for value in row[4:])

@@ -1,4 +1,4 @@
-"""What `build` and `add` return."""
+"""Defines the results of `build` and `add`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,7 @@ class ModelReport:
     pending: tuple[Pending, ...] = ()
     # For the agent backend: how many tasks `work next` has to hand out.
     tasks: int = 0
-    # Why the pass ended early, and whether that is a fault to mend rather than a limit.
+    # Why the pass ended early, and whether the cause was an error rather than a limit.
     stopped: str = ""
     failed: bool = False
 
@@ -43,6 +43,6 @@ class Added:
     file: Path
     is_new: bool  # False if a source folder had these bytes already
     origin: str
-    status: FileStatus | None  # what the update made of it
+    status: FileStatus | None  # whether the update could read it
     notes: tuple[str, ...]  # their paths in the vault
     build: BuildResult

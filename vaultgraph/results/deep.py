@@ -1,4 +1,4 @@
-"""What the calls that involve a model return."""
+"""Defines the results of the calls that involve a model."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -57,7 +57,7 @@ class Submission:
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """A sentence of an answer, with the checked quote that it rests on."""
+    """A sentence of an answer, with the verified quote that supports it."""
 
     text: str
     label: str
@@ -70,10 +70,8 @@ class Statement:
 @dataclass(frozen=True, slots=True)
 class Response:
     question: str
-    # Empty if the vault does not know.
-    statements: tuple[Statement, ...] = ()
-    # Sentences that were left out because their quotes were not found.
-    dropped: int = 0
+    statements: tuple[Statement, ...] = ()  # empty if the vault holds no answer
+    dropped: int = 0  # sentences left out because their quotes were not found
     model: str = ""
     cost: float | None = None
     saved: str | None = None  # the note's path in the vault

@@ -1,4 +1,4 @@
-"""What questions about nodes, links and topics return."""
+"""Defines the results of questions about nodes, links and topics."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from vaultgraph.model import Link, Node
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """From the first node to the last. A link may point against that direction."""
+    """A path from the first node to the last. A link may point against that direction."""
 
     nodes: tuple[Node, ...]
     links: tuple[Link, ...]
@@ -29,7 +29,7 @@ class Explanation:
 
 @dataclass(frozen=True, slots=True)
 class Dependent:
-    """A node that rests, through `link`, on one that is a step nearer to the start."""
+    """A node that depends, through `link`, on a node one step nearer to the start."""
 
     node: Node
     link: Link

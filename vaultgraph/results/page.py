@@ -1,4 +1,4 @@
-"""What an interactive front end reads."""
+"""Defines the results of the calls for an interactive front end."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +26,7 @@ class PageBlock:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """A note as one reads it: without its properties, markers and lists of links."""
+    """A note's readable text, without its properties, markers and lists of links."""
 
     node: Node
     blocks: tuple[PageBlock, ...]
@@ -34,12 +34,11 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
-    """What a person needs to settle a link."""
+    """The context that a user needs to accept or reject a link."""
 
     # The quote, and the text on either side of it.
     before: str
     quote: str
     after: str
-    # This link, then the other doubtful ones that rest on the same words, each with a summary of
-    # its target.
+    # This link, then the other doubtful links with the same quote, each with its target's summary.
     candidates: tuple[tuple[ReviewItem, str], ...]

@@ -1,4 +1,4 @@
-"""What a query returns."""
+"""Defines the results of `query`, `search` and `benchmark`."""
 
 from dataclasses import dataclass
 
@@ -27,10 +27,8 @@ class Answer:
     passages: tuple[Passage, ...]
     links: tuple[Link, ...]
     truncated: bool
-    # The same content as plain text, within the budget.
-    text: str
-    # The ends of `links`.
-    nodes: tuple[Node, ...] = ()
+    text: str  # the same content as plain text, within the budget
+    nodes: tuple[Node, ...] = ()  # the ends of `links`
     # If the question asks what connects two things: the ids of the nodes from one to the other.
     # The links between them are the first of `links`.
     path: tuple[str, ...] = ()
@@ -40,7 +38,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One question of a benchmark. If it came with no answer, neither verdict is known."""
+    """One question of a benchmark. Both verdicts are None if it has no expected answer."""
 
     question: str
     kind: str
@@ -55,7 +53,7 @@ class Benchmark:
     corpus_tokens: int
     answer_tokens: int  # the mean, where a miss costs the whole budget
     ratio: float
-    # Shares of the questions that came with an answer.
+    # Fractions of the questions that have an expected answer.
     answered: float | None
     answered_by_bm25: float | None
     trials: tuple[Trial, ...]

@@ -1,4 +1,4 @@
-"""The state of a vault, and its links under review."""
+"""Defines the results of `status`, `check` and `review`."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +9,7 @@ from vaultgraph.model import Link, Node
 @dataclass(frozen=True, slots=True)
 class FileStatus:
     source_root: str
-    source_file: str  # a folder's ends in "/"
+    source_file: str  # ends in "/" for a folder
     state: Literal["read", "skipped", "failed"]
     reason: str | None = None
 
@@ -36,8 +36,8 @@ class Status:
     kinds: dict[str, int]  # how many notes of each
     links: int
     problems: tuple[Problem, ...]
-    # As the last run with a model on this machine left them.
-    tasks: int = 0  # that wait for an agent
+    # Left over from the last run with a model on this machine.
+    tasks: int = 0  # how many are waiting for an agent
     pending: tuple[Pending, ...] = ()
 
 

@@ -1,4 +1,4 @@
-"""An answer within a budget: the best passages, then the links among their notes."""
+"""Builds an answer within a token budget: the best passages, then the links of their notes."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -17,12 +17,12 @@ from vaultgraph.text.normalize import clean
 from vaultgraph.vault.index.index import Index
 
 SMALLEST_BUDGET = 30
-# The part of the budget that is kept for links: as a rule, for a question that names a note, and
-# when links were asked for.
+# The share of the budget reserved for links: by default, if the question names a note, and if the
+# request asks for links.
 _LINK_SHARE = 0.08
 _NAMED_SHARE = 0.25
 _ASKED_SHARE = 0.5
-_CHAIN = 3
+_DFS_DEPTH = 3
 _SMALLEST_PASSAGE = 12
 
 
@@ -82,7 +82,7 @@ def answer(ranker: Ranker, request: QueryRequest) -> Answer:
 
 
 def _corrections(ranker: Ranker, passages: tuple[Passage, ...]) -> Iterator[str]:
-    """Those that show in the answer's first passages."""
+    """Report the spelling corrections whose terms occur in the first three passages."""
     for typed, term in ranker.lexicon.corrections.items():
         if any(term.stem[:-1] in f"{p.label} {p.text}".lower() for p in passages[:3]):
             yield f'No note has "{typed}". Searched for "{term.word}".'
@@ -104,9 +104,9 @@ def _add_links(
 def _links(
     index: Index, request: QueryRequest, found: Findings, starts: list[str], output: AnswerText
 ) -> Iterator[Link]:
-    """The links that were followed, those among the notes shown, and those of the best note."""
+    """Return the links that were followed, those among the notes shown, and onward links."""
     shown = list(dict.fromkeys(passage.node for passage in output.passages))
-    depth = request.depth if request.depth is not None else _CHAIN if request.dfs else 1
+    depth = request.depth if request.depth is not None else _DFS_DEPTH if request.dfs else 1
     onward = related_links.walk(index, starts or shown[:1], request.links, depth, dfs=request.dfs)
     among = related_links.links_among(index, shown, request.links)
     followed = [found.followed[id] for id in shown if id in found.followed]

@@ -1,4 +1,4 @@
-"""An answer's plain text, put together piece by piece within a budget of tokens."""
+"""Assembles an answer's plain text, piece by piece, within a token budget."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,8 +8,8 @@ from vaultgraph.results.query import Passage
 from vaultgraph.text.normalize import clean, fold, one_line, shorten
 from vaultgraph.text.sentences import sentence_spans
 
-_LABEL = 56
-_QUOTE = 160
+_LABEL_LENGTH = 56
+_QUOTE_LENGTH = 160
 
 
 def cost(text: str) -> float:
@@ -18,7 +18,7 @@ def cost(text: str) -> float:
 
 
 class AnswerText:
-    """Each `add` says whether the piece fitted. `spare` is room that it must leave for others."""
+    """Adds a piece only if it fits. `spare` is the number of tokens that it must leave free."""
 
     def __init__(self, room: float) -> None:
         self.room = room
@@ -44,7 +44,7 @@ class AnswerText:
                 return
 
     def add_passage(self, passage: Passage, spare: float = 0) -> bool:
-        # A note's title is printed once. Its file names it after that.
+        # Print a note's title only with its first passage.
         titled = all(shown.node != passage.node for shown in self.passages)
         text = _passage_text(passage, len(self.passages) + 1, titled=titled)
         if fits := self._add("passages", text, spare):
@@ -52,7 +52,7 @@ class AnswerText:
         return fits
 
     def add_start_of(self, passage: Passage) -> None:
-        """As much of a passage as fits, from the sentence with its first match on."""
+        """Add as much of a passage as fits, starting at the sentence with its first match."""
         self.is_cut = True
         first = passage.matches[0][0] if passage.matches else 0
         start = max(a for a, _ in sentence_spans(passage.text) if a <= first)
@@ -67,7 +67,7 @@ class AnswerText:
         return None
 
     def add_link(self, link: Link, nodes: Mapping[str, Node]) -> bool:
-        link = replace(link, quote=link.quote and shorten(link.quote, _QUOTE))
+        link = replace(link, quote=link.quote and shorten(link.quote, _QUOTE_LENGTH))
         text = ("" if self.links else "Links\n") + _link_text(link, nodes)
         if fits := self._add("links", text):
             self.links.append(link)
@@ -105,10 +105,10 @@ def _link_text(link: Link, nodes: Mapping[str, Node]) -> str:
     ends = nodes[link.source], nodes[link.target]
     are_namesakes = fold(ends[0].label) == fold(ends[1].label)
     source, target = (end.note if are_namesakes else _short(end.label) for end in ends)
-    receipt = " ".join(filter(None, (link.confidence, link.maker, link.source_location)))
+    evidence = " ".join(filter(None, (link.confidence, link.maker, link.source_location)))
     quote = f': "{link.quote}"' if link.quote else ""
-    return one_line(f"- {source} --{link.relation}--> {target} [{receipt}]{quote}") + "\n"
+    return one_line(f"- {source} --{link.relation}--> {target} [{evidence}]{quote}") + "\n"
 
 
 def _short(label: str) -> str:
-    return label if len(label) <= _LABEL else f"{shorten(label, _LABEL)}..."
+    return label if len(label) <= _LABEL_LENGTH else f"{shorten(label, _LABEL_LENGTH)}..."

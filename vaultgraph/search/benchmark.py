@@ -1,4 +1,4 @@
-"""What answers save in tokens, and whether they hold the answer, beside plain BM25."""
+"""Measures how many tokens answers save and how often they are right, against plain BM25."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _MADE_UP = 10
 class Question:
     q: str = ""
     question: str = ""  # another name for `q`
-    # Words that must stand in one passage, which must come from the last of `files`.
+    # Text that one passage must contain. That passage must come from the last of `files`.
     answer: str | None = None
     files: tuple[str, ...] = ()
     kind: str = ""
@@ -37,7 +37,7 @@ class Question:
 
 
 def read_questions(path: Path) -> list[Question]:
-    """A JSON list of questions, alone or under the key `questions`."""
+    """Read a JSON list of questions, either bare or under the key `questions`."""
     try:
         given = msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
         listed = given.get("questions") if isinstance(given, dict) else given
@@ -57,7 +57,7 @@ def read_questions(path: Path) -> list[Question]:
 
 
 def made_up_questions(index: Index) -> list[Question]:
-    """One on each of the best-linked notes. They have no answers, so they measure size alone."""
+    """Ask about each of the most linked notes. With no answers, this measures size only."""
     rows = index.db.execute(
         "SELECT label FROM nodes ORDER BY kind IN ('person', 'package', 'reference'),"
         " (SELECT count(*) FROM links WHERE target = id) DESC, path LIMIT ?",
@@ -79,7 +79,7 @@ def measure(
         ours = _holds(found.passages, question)
         plain = None if ours is None else _holds(_bm25(index, question.text, budget), question)
         trials.append(Trial(question.text, question.kind, tokens(found.text), ours, plain))
-        # Otherwise, finding nothing would be the best saving of all.
+        # Charge a miss the whole budget, or finding nothing would count as the best saving.
         spent += budget if ours is False or not found.passages else tokens(found.text)
     checked = [trial for trial in trials if trial.answered is not None]
     return Benchmark(
@@ -94,7 +94,7 @@ def measure(
 
 
 def _bm25(index: Index, text: str, budget: int) -> list[Passage]:
-    """The same passages, printed the same way, with the whole budget and SQLite's own ranking."""
+    """Return the baseline: the passages that fit the budget, ranked by SQLite's own BM25."""
     words = [word for word in terms(text) if word not in STOP_WORDS] or terms(text)
     if not words:
         return []

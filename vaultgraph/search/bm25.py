@@ -1,4 +1,4 @@
-"""How well the words of passages, and of total notes, fit those of a question."""
+"""Scores passages against a question with BM25."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -11,23 +11,19 @@ from vaultgraph.search.stems import scratch
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.index.tokenize import searchable
 
-# BM25's two constants. Passages are of about one length, so length counts for little.
-_SATURATION = 0.9
-_LENGTH = 0.3
+_K1 = 0.9
+_B = 0.3  # low, because passages are of similar length
 _USUAL_LENGTH = 330
-# The share of a word's weight that a passage has for finding it nearby: in its heading, its title,
-# all over its note, or in the passage before it.
-_HEADING = 0.45
-_TITLE = 0.4
-_NOTE = 0.4
-_BEFORE = 0.3
-# Neighbours in the question that are neighbours in the text.
-_PHRASE = 0.3
-_NEAR = 3
-# Commoner terms say too little of a note to be worth counting.
-_MOST_COUNTED = 2500
-# A note of this many passages needs one more that has a term, to be as much about it.
-_SPREAD = 60
+# The share of a term's weight that a passage gets when the term occurs in its context.
+_IN_HEADING = 0.45
+_IN_TITLE = 0.4
+_IN_NOTE = 0.4
+_IN_PREVIOUS = 0.3
+# The bonus for adjacent question terms that are at most _PHRASE_GAP words apart in the passage.
+_PHRASE_BONUS = 0.3
+_PHRASE_GAP = 3
+_MOST_COUNTED = 2500  # a term in more passages says too little about any one note
+_PASSAGES_PER_HIT = 60  # a note needs one more hit for each so many passages, to score the same
 
 Relevance = Callable[[QueryTerm], Mapping[str, float]]
 
@@ -42,13 +38,13 @@ def note_relevance(index: Index, term: QueryTerm) -> dict[str, float]:
         " WHERE words MATCH ? GROUP BY note) JOIN notes ON number = note ORDER BY path",
         (term.pattern,),
     )
-    return {node: hits / (hits + 1 + size / _SPREAD) for node, hits, size in rows}
+    return {node: hits / (hits + 1 + size / _PASSAGES_PER_HIT) for node, hits, size in rows}
 
 
 def fit(
     terms: Sequence[QueryTerm], candidates: Sequence[Candidate], relevance: Relevance | None = None
 ) -> list[float]:
-    """About 0 to 1: BM25 with a bonus for phrases, and part credit for words around a passage."""
+    """Score each candidate from about 0 to 1: BM25, plus credit for phrases and context."""
     around = list(dict.fromkeys(text for c in candidates for text in (c.heading, c.label)))
     numbers = {text: number for number, text in enumerate(around, len(candidates))}
     places = places_of(terms, [*(candidate.text for candidate in candidates), *around])
@@ -57,30 +53,31 @@ def fit(
     total, scores = sum(term.weight for term in terms) or 1, []
     for number, candidate in enumerate(candidates):
         length = len(candidate.text.encode()) / _USUAL_LENGTH
-        damping = _SATURATION * (1 - _LENGTH + _LENGTH * length)
+        damping = _K1 * (1 - _B + _B * length)
         heading, title = numbers[candidate.heading], numbers[candidate.label]
         before = positions.get((candidate.note, candidate.number - 1))
         score = 0.0
         for term, where, by_note in zip(terms, places, notes, strict=True):
             count = len(where.get(number, ()))
             context = max(
-                _HEADING * (heading in where),
-                _TITLE * (title in where),
-                _BEFORE * (before in where),
-                _NOTE * by_note.get(candidate.node, 0),
+                _IN_HEADING * (heading in where),
+                _IN_TITLE * (title in where),
+                _IN_PREVIOUS * (before in where),
+                _IN_NOTE * by_note.get(candidate.node, 0),
             )
             score += term.weight * (context + (1 - context) * count / (count + damping))
         for (a, firsts), (b, seconds) in pairwise(zip(terms, places, strict=True)):
             if number in firsts and number in seconds:
                 gap = min(abs(y - x) for x in firsts[number] for y in seconds[number])
-                score += _PHRASE * min(a.weight, b.weight) * (gap <= _NEAR) / max(1, gap) ** 0.5
+                if gap <= _PHRASE_GAP:
+                    score += _PHRASE_BONUS * min(a.weight, b.weight) / max(1, gap) ** 0.5
         has_one = any(own in where for where in places for own in (number, heading, title))
         scores.append(score / total if has_one else 0)
     return scores
 
 
 def places_of(terms: Sequence[QueryTerm], texts: Sequence[str]) -> list[dict[int, list[int]]]:
-    """For each term, the number of each text that has it, and at which of its words."""
+    """For each term, map the number of each text that contains it to its word offsets."""
     found: list[dict[int, list[int]]] = []
     with closing(scratch([searchable(text) for text in texts])) as db:
         for term in terms:

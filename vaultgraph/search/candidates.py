@@ -1,4 +1,4 @@
-"""The passages worth a closer look, out of the index, in an order that the notes alone decide."""
+"""Selects candidate passages from the index, in an order that depends only on the notes."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _MOST_NAMED = 4
 
 @dataclass(frozen=True, slots=True)
 class NoteFilter:
-    """Empty means any."""
+    """Selects notes. An empty field allows every value."""
 
     kinds: Collection[str] = ()
     folder: str = ""
@@ -28,7 +28,7 @@ class NoteFilter:
         return bool(self.kinds or self.folder or self.since)
 
     def sql(self) -> tuple[str, list[str]]:
-        """A test on the table `nodes`."""
+        """Return an SQL condition on the table `nodes`, and its parameters."""
         tests, values = ["1"], []
         if self.kinds:
             tests.append(f"kind IN {ANY_OF}")
@@ -48,7 +48,7 @@ ANYWHERE = NoteFilter()
 
 
 class Candidate(NamedTuple):
-    """Candidates sort by their place in the vault."""
+    """A passage. The order of the fields sorts candidates by note and line."""
 
     note: str
     line: int
@@ -61,7 +61,7 @@ class Candidate(NamedTuple):
     source_root: str | None
     source_file: str | None
     place: str | None
-    number: int  # depends on the order in which notes were read, so it must decide nothing
+    number: int  # depends on the order of indexing, so it must not affect results
 
 
 def load(
@@ -79,7 +79,7 @@ def load(
 
 
 def named(index: Index, name: str, kinds: Collection[str] = ()) -> list[str]:
-    """The few nodes that go by this name, the most rightful first."""
+    """Return a few nodes with this name: papers first, then by how exactly it matches."""
     where, values = NoteFilter(kinds).sql()
     rows = index.db.execute(
         "SELECT node FROM names JOIN notes ON number = names.note JOIN nodes ON nodes.id = node"
@@ -91,7 +91,7 @@ def named(index: Index, name: str, kinds: Collection[str] = ()) -> list[str]:
 
 
 def openings(index: Index, nodes: Iterable[str], only: NoteFilter) -> list[Candidate]:
-    """The passage with which each node introduces itself."""
+    """Return each node's abstract, or else its first passage."""
     query = (
         "SELECT passages.number FROM notes JOIN passages ON note = notes.number WHERE node = ?"
         " ORDER BY role = 'card', heading != 'Abstract', path, passages.number LIMIT 1"
@@ -110,7 +110,7 @@ def allowed(index: Index, only: NoteFilter, node: str = "") -> set[int]:
 def of_node(
     index: Index, terms: Sequence[QueryTerm], only: NoteFilter, limit: int, node: str
 ) -> list[Candidate]:
-    """All passages of a short note, or the best of a long one."""
+    """Return all passages of a short note, or the best matches in a long one."""
     numbers = allowed(index, only, node)
     if len(numbers) <= 2 * limit:
         return load(index, numbers, only)
@@ -122,12 +122,12 @@ def of_node(
 def matching(
     index: Index, terms: Sequence[QueryTerm], only: NoteFilter, limit: int
 ) -> list[Candidate]:
-    """The best of the vault by SQLite's own BM25."""
+    """Return the vault's best matches by SQLite's own BM25."""
     where, values = only.sql()
     kept = f"EXISTS (SELECT 1 FROM passages {_JOINED} WHERE passages.number = words.rowid"
     query, values = (f"{_SCORED} AND {kept} AND {where})", values) if only else (_SCORED, [])
     scores: dict[int, float] = {}
-    for step in _steps(terms) if terms else ():
+    for step in _widening_searches(terms) if terms else ():
         for pattern in step:
             scores = dict(index.db.execute(query, (pattern, *values))) | scores
         if len(scores) >= limit:
@@ -136,14 +136,14 @@ def matching(
 
 
 def _best(index: Index, scores: dict[int, float], only: NoteFilter, limit: int) -> list[Candidate]:
-    edge = sorted(scores.values())[limit - 1] if len(scores) > limit else 0
-    found = load(index, (number for number, score in scores.items() if score < edge), only)
-    tied = [number for number, score in scores.items() if score == edge]
+    cutoff = sorted(scores.values())[limit - 1] if len(scores) > limit else 0
+    found = load(index, (number for number, score in scores.items() if score < cutoff), only)
+    tied = [number for number, score in scores.items() if score == cutoff]
     return found + load(index, tied, only, limit - len(found))
 
 
-def _steps(terms: Sequence[QueryTerm]) -> list[list[str]]:
-    """Searches from the narrowest to the widest. In a large vault the first is mostly enough."""
+def _widening_searches(terms: Sequence[QueryTerm]) -> list[list[str]]:
+    """Return FTS patterns from narrow to wide. In a large vault the first usually suffices."""
     ordered = sorted(terms, key=lambda term: (term.count, term.stem))
     rare, scored = [], 0
     for term in ordered:

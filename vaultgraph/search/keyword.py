@@ -1,4 +1,4 @@
-"""Plain search: the passages with the given words, at once and with no budget."""
+"""Searches passages by keyword, with no budget and no links."""
 
 from collections.abc import Collection, Sequence
 
@@ -11,25 +11,25 @@ from vaultgraph.search.ranking import Hit
 from vaultgraph.text.normalize import clean
 from vaultgraph.vault.index.index import Index
 
-# Fewer letters than this start too many words to tell anything, and are the slowest to search.
+# A shorter prefix matches too many words, and is slow to search.
 _SHORTEST_PREFIX = 3
 
 
 def search_passages(
     index: Index, text: str, *, limit: int = 20, kinds: Collection[str] = (), prefix: bool = False
 ) -> tuple[Passage, ...]:
-    """The best passages for `text`. With `prefix`, it is still being typed."""
+    """Return the best passages for `text`. With `prefix`, its last word may be unfinished."""
     text, only = clean(text), NoteFilter(kinds)
-    # Whoever has typed "to" so far is on the way to another word, and most passages have this one.
+    # A lone stop word such as "to" is probably the start of a longer word, so wait for more.
     if limit < 1 or (prefix and text.lower() in STOP_WORDS):
         return ()
     last = text.rpartition(" ")[2]
     is_long = len(last) >= _SHORTEST_PREFIX or not last.isascii()
     terms = Lexicon(index).terms(text, unfinished=prefix and is_long and last[-1].isalnum())
     pool = candidates.matching(index, terms, only, limit + 40)
-    pool = ranking.without_idle_cards(pool, terms)
+    pool = ranking.without_redundant_cards(pool, terms)
     fits = zip(pool, bm25.fit(terms, pool), strict=True)
-    hits = ranking.ordered(Hit(c, fit * ranking.worth(c), ("words",)) for c, fit in fits)
+    hits = ranking.ordered(Hit(c, fit * ranking.prior(c), ("words",)) for c, fit in fits)
     return passages_of(ranking.varied(ranking.with_named(index, text, only, hits))[:limit], terms)
 
 

@@ -1,4 +1,4 @@
-"""Where the words of a search stand in a passage, for showing them."""
+"""Locates the searched words in passages, for highlighting."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -13,10 +13,10 @@ _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])+(?:\+\+|#)?")
 
 
 def matches(texts: Sequence[str], words: Collection[str], unfinished: str = "") -> list[Spans]:
-    """For each text, the (start, end) of each of `words`, and of each that `unfinished` starts."""
+    """For each text, return the spans of `words` and of words that start with `unfinished`."""
     unspaced = [word for word in words if UNSPACED.match(word)]
     spaced = [UNSPACED.sub(lambda run: " " * len(run[0]), text) for text in texts]
-    # A stem starts as its word does, which spares stemming most of them.
+    # A stem keeps its word's first letter, so most words need not be stemmed.
     near = _parts(set(_WORD.findall(" ".join(spaced))), {fold(word)[:1] for word in words})
     stem_of = stems([*words, *(part for _, part in near)])
     wanted, start = {stem_of[word] for word in words if word in stem_of}, fold(unfinished)
@@ -34,7 +34,7 @@ def matches(texts: Sequence[str], words: Collection[str], unfinished: str = "") 
 
 
 def _parts(words: set[str], letters: set[str]) -> list[tuple[str, str]]:
-    """Each word with each of its terms that starts with one of `letters`."""
+    """Pair each word with each of its terms that starts with one of `letters`."""
     plain = {word for word in words if word.isascii() and word.isalpha() and word[1:].islower()}
     found = [(word, word.lower()) for word in plain if word[0].lower() in letters]
     others = ((word, part) for word in words - plain for part in terms(word))

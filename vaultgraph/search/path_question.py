@@ -1,4 +1,4 @@
-"""Questions that ask what connects two things: the notes meant, and the route between them."""
+"""Answers a question about what connects two things, by finding a route between their notes."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _TRIED = 3
 
 
 def connection(ranker: Ranker, ends: tuple[str, str], only: store.LinkFilter) -> Route | None:
-    starts, goals = (_meant_by(ranker, end)[:_TRIED] for end in ends)
+    starts, goals = (_nodes_for(ranker, end)[:_TRIED] for end in ends)
     nodes = store.nodes(ranker.index, [*starts, *goals])
     pairs = sorted(product(starts, goals), key=lambda p: starts.index(p[0]) + goals.index(p[1]))
     routes = (
@@ -27,7 +27,7 @@ def connection(ranker: Ranker, ends: tuple[str, str], only: store.LinkFilter) ->
 
 
 def passages_along(ranker: Ranker, route: Route, subject: str) -> Iterator[Hit]:
-    """For each link of a route, the passage in which its source speaks of its target."""
+    """For each link of a route, yield the passage in which its source mentions its target."""
     nodes = {node.id: node for node in route.nodes}
     for link in route.links:
         target = nodes[link.target]
@@ -36,8 +36,8 @@ def passages_along(ranker: Ranker, route: Route, subject: str) -> Iterator[Hit]:
             yield hit._replace(found_by=("links",))
 
 
-def _meant_by(ranker: Ranker, text: str) -> list[str]:
-    """Notes of that name, or else those that the text describes best."""
+def _nodes_for(ranker: Ranker, text: str) -> list[str]:
+    """Return the notes with this name, or else those that best match the text."""
     index, bare = ranker.index, _ARTICLE.sub("", text)
     if named := candidates.named(index, text) or candidates.named(index, bare):
         return named

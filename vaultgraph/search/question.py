@@ -1,6 +1,6 @@
-"""The shape of a question: one part, two parts with a link between them, or two ends of a path.
+"""Classifies a question as single, two-hop or about a path, and splits it into its parts.
 
-The shapes are told by English wording. A question of any other shape is searched for as a whole.
+The patterns are English. A question that matches none is searched for as a whole.
 """
 
 import re
@@ -24,7 +24,7 @@ _CLAUSE = re.compile(
     rf"|(?:that|which) [^,?]+? {_LINKING}\b(?: (?:for|as) [^,?]+)?)",
     re.IGNORECASE,
 )
-_POINTS_ON = re.compile(
+_OTHER_NOTE = re.compile(
     rf"\b(?:{_LINKING}|that|those|another|whose"
     rf"|(?:the|its|this) (?:\w+ )?(?:{_SOURCE}|authors?))\b",
     re.IGNORECASE,
@@ -66,15 +66,14 @@ _CONNECTIONS = [
 class Parts(NamedTuple):
     lead: str  # describes a note, and why it links to another
     ask: str  # asks about that other note
-    # The wording says that the answer is in another note.
-    points_on: bool
+    points_on: bool  # the wording says that the answer is in another note
 
 
 def parts_of(question: str) -> Parts | None:
     spans = sentence_spans(question.replace("; ", ". "))
     if len(spans) > 1:
         cut = spans[-1][0]
-        points_on = _POINTS_ON.search(question, cut) or re.search(_LINKING, question)
+        points_on = _OTHER_NOTE.search(question, cut) or re.search(_LINKING, question)
         return Parts(question[:cut], question[cut:], bool(points_on))
     if clause := _CLAUSE.search(question):
         rest = f"{question[: clause.start()]} {question[clause.end() :]}"
@@ -91,19 +90,19 @@ def subject_of(text: str) -> str:
 
 
 def name_in(text: str) -> str:
-    """What may be the name of a note: the whole text, or the X of "What is X?"."""
+    """Return the possible name of a note: the whole text, or the X of "What is X?"."""
     name = _WHAT_IS.sub("", " ".join(text.split())).rstrip("?？").removesuffix("()")
     return name.strip("\"'“”`")
 
 
 def identifiers_in(text: str) -> list[str]:
-    """Words that are written as code is: snake_case, camelCase, a.b, call() or in backticks."""
+    """Return the words that look like code: snake_case, camelCase, a.b, call() or `x`."""
     words = (word.strip("?,;:!.\"'") for word in text.split())
     return [word.strip("`").removesuffix("()") for word in words if _AS_CODE.search(word)]
 
 
 def kinds_in(text: str) -> set[str]:
-    """The kinds of note that `text` speaks of."""
+    """Return the kinds of note that `text` mentions."""
     return {kind for kind, words in _KIND_WORDS.items() if re.search(rf"(?i)\b(?:{words})\b", text)}
 
 
@@ -112,7 +111,7 @@ def asks_how_much(text: str) -> bool:
 
 
 def ends_of(question: str) -> tuple[str, str] | None:
-    """X and Y, if the question asks what connects them."""
+    """Return X and Y if the question asks what connects them."""
     text = " ".join(question.split()).rstrip("?.! ")
     match = next(filter(None, (pattern.fullmatch(text) for pattern in _CONNECTIONS)), None)
     return (match[1].strip("\"'“” "), match[2].strip("\"'“” ")) if match else None

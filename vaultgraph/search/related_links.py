@@ -1,4 +1,4 @@
-"""The links that go with an answer: those among its notes, and those that lead on from them."""
+"""Finds the links to show with an answer: among its notes, and onward from them."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,12 @@ from vaultgraph.graph import store
 from vaultgraph.model import Link
 from vaultgraph.vault.index.index import Index
 
-# These say what a note is made of, which is seldom news.
-_PLAIN = frozenset({"authored_by", "contains"})
+# These are listed last, because they are seldom what a question is about.
+_STRUCTURAL = frozenset({"authored_by", "contains"})
 
 
 def links_among(index: Index, ids: Sequence[str], only: store.LinkFilter) -> list[Link]:
-    """Those between the notes that come first in `ids` come first."""
+    """Return the links among `ids`, those between the earliest ids first."""
     ranks = {id: rank for rank, id in enumerate(dict.fromkeys(ids))}
     where, values = only.sql()
     both = f"source IN {store.ANY_OF} AND +target IN {store.ANY_OF} AND {where}"
@@ -23,7 +23,7 @@ def links_among(index: Index, ids: Sequence[str], only: store.LinkFilter) -> lis
 def walk(
     index: Index, starts: Sequence[str], only: store.LinkFilter, depth: int, *, dfs: bool
 ) -> Iterator[Link]:
-    """The links within `depth` of `starts`: the nearest first, or one chain after another."""
+    """Yield the links within `depth` hops of `starts`, breadth-first or depth-first."""
     depths = dict.fromkeys(starts, 0)
     waiting = deque((start, _links_of(index, start, only)) for start in depths if depth)
     while waiting:
@@ -42,4 +42,4 @@ def walk(
 def _links_of(index: Index, id: str, only: store.LinkFilter) -> Iterator[Link]:
     where, values = only.sql()
     links = store.links(index, f"(source = ? OR target = ?) AND {where}", (id, id, *values))
-    yield from sorted(links, key=lambda k: (k.relation in _PLAIN, k.confidence.doubt))
+    yield from sorted(links, key=lambda k: (k.relation in _STRUCTURAL, k.confidence.doubt))

@@ -1,4 +1,4 @@
-"""All that a question finds, in the order in which an answer should show it."""
+"""Retrieves the passages for a question, in the order in which an answer shows them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,9 +12,9 @@ from vaultgraph.search.candidates import NoteFilter
 from vaultgraph.search.ranking import POOL, Hit, Ranker, varied
 
 # A passage with less than this share of the best one's score is not worth its tokens.
-_WEAKEST = 0.15
-# How many passages come through links for each that the whole question finds by itself.
-_LINKED = 6
+_LEAST_SHARE = 0.15
+# In a two-hop question, how many passages found through links precede each direct hit.
+_LINKED_PER_DIRECT = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ def find(
         return _connection(ranker, ends, notes, links, max(count, POOL))
     parts = question.parts_of(text)
     count = max(count, POOL) // (3 if parts and parts.points_on else 1)
-    direct = _strong(varied(ranker.rank(text, notes, count=count)))
+    direct = _without_weak(varied(ranker.rank(text, notes, count=count)))
     if seeds:
         own = (hit for seed in seeds for hit in ranker.rank(text, notes, node=seed)[:3])
         direct = _distinct(chain(own, direct))
@@ -47,9 +47,13 @@ def find(
     if not parts or not reached:
         return Findings(direct)
     linked = [hit for hit, _ in reached]
-    if (citing := reached[0][1].citing) and _admitted(ranker, [citing], notes):
+    if (citing := reached[0][1].citing) and _filtered(ranker, [citing], notes):
         linked.insert(1, citing)
-    mixed = _mixed(linked, direct, _LINKED) if parts.points_on else _mixed(direct, linked, 2)
+    mixed = (
+        _interleaved(linked, direct, _LINKED_PER_DIRECT)
+        if parts.points_on
+        else _interleaved(direct, linked, 2)
+    )
     followed = {step.link.target: step.link for _, step in reached}
     return Findings(mixed, followed=followed)
 
@@ -58,33 +62,33 @@ def _connection(
     ranker: Ranker, ends: tuple[str, str], notes: NoteFilter, links: store.LinkFilter, count: int
 ) -> Findings:
     subject = " and ".join(ends)
-    direct = _strong(varied(ranker.rank(subject, notes, count=count)))
+    direct = _without_weak(varied(ranker.rank(subject, notes, count=count)))
     route = path_question.connection(ranker, ends, links)
     if route is None:
         remark = f'No chain of links joins "{ends[0]}" and "{ends[1]}".'
         return Findings(direct, remarks=(remark,) if direct else ())
-    along = _admitted(ranker, list(path_question.passages_along(ranker, route, subject)), notes)
+    along = _filtered(ranker, list(path_question.passages_along(ranker, route, subject)), notes)
     return Findings(_distinct([*along, *direct]), route)
 
 
-def _admitted(ranker: Ranker, hits: list[Hit], notes: NoteFilter) -> list[Hit]:
+def _filtered(ranker: Ranker, hits: list[Hit], notes: NoteFilter) -> list[Hit]:
     kept = candidates.load(ranker.index, (hit.candidate.number for hit in hits), notes)
     return [hit for hit in hits if hit.candidate in kept]
 
 
-def _strong(hits: list[Hit]) -> list[Hit]:
-    return [hit for hit in hits if hit.score >= _WEAKEST * hits[0].score]
+def _without_weak(hits: list[Hit]) -> list[Hit]:
+    return [hit for hit in hits if hit.score >= _LEAST_SHARE * hits[0].score]
 
 
-def _mixed(many: list[Hit], few: list[Hit], ratio: int) -> list[Hit]:
-    """`ratio` of the first for each of the second."""
+def _interleaved(many: list[Hit], few: list[Hit], ratio: int) -> list[Hit]:
+    """Interleave `ratio` hits of `many` with each hit of `few`."""
     places = [(at, hit) for at, hit in enumerate(many, 1)]
     places += [(at * ratio, hit) for at, hit in enumerate(few, 1)]
     return _distinct(hit for _, hit in sorted(places, key=lambda pair: pair[0]))
 
 
 def _distinct(hits: Iterable[Hit]) -> list[Hit]:
-    """Each passage at its first place, with all the ways in which it was found."""
+    """Keep each passage's first occurrence, merging the `found_by` of all of them."""
     first: dict[int, Hit] = {}
     for hit in hits:
         kept = first.setdefault(hit.candidate.number, hit)

@@ -1,4 +1,4 @@
-"""SQLite's own tokenizer, lent out, so that Python sees words exactly as the index does."""
+"""Stems words with SQLite's tokenizer, so that they match the index exactly."""
 
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ _TOKENIZER = SCHEMA[SCHEMA.index("tokenize =") :].split("'")[1]
 
 
 def stems(words: Iterable[str]) -> dict[str, str]:
-    """The stem of each word. Of a word that SQLite splits further, that of its first piece."""
+    """Map each word to its stem, or to its first token's stem if SQLite splits it."""
     distinct = list(dict.fromkeys(words))
     with closing(scratch(distinct)) as db:
         rows = db.execute("SELECT doc, term FROM places WHERE offset = 0")
@@ -18,7 +18,7 @@ def stems(words: Iterable[str]) -> dict[str, str]:
 
 
 def scratch(texts: Sequence[str]) -> sqlite3.Connection:
-    """A database whose table `places` has a row (term, doc, offset) for each word of `texts`."""
+    """Index `texts` in memory. The table `places` has a row (term, doc, offset) per word."""
     db = sqlite3.connect(":memory:")
     db.execute(
         "CREATE VIRTUAL TABLE texts USING fts5"

@@ -1,4 +1,4 @@
-"""Two-part questions: one part finds a note and a link of it, the other a passage at its end."""
+"""Answers two-hop questions: the lead selects a link, and the ask a passage in its target."""
 
 import functools
 import math
@@ -14,27 +14,27 @@ from vaultgraph.search.ranking import Hit, Ranker, is_reference_list
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import sentence_spans
 
-# How many notes the first part may mean, how many of their links are tried, and how deeply.
+# Limits on the start notes, their links and the passages that are considered.
 _STARTS = 4
 _LEAST_SHARE = 0.55
 _LEADS = 100
 _TARGETS = 5
 _IN_NOTE = 32
-# What makes a note the one that a text describes, beside its best passage: it is about the text as
-# a whole, others link to it, and it is of the kind that the text names.
-_AS_A_WHOLE = 0.5
-_STANDING = 0.1
+# Weights for choosing a start note, besides its best passage: the whole note's relevance, its
+# incoming links, and whether the text mentions its kind.
+_NOTE_RELEVANCE = 0.5
+_IN_DEGREE = 0.1
 _KIND = 1.2
-# What makes a link the one that is meant: its source, the passage that makes it, and a target that
-# is about either part of the question. One link among many is less likely.
+# Weights for choosing a link: its source's score, the passage and sentence that state it, the
+# target's relevance to each part of the question, and a penalty for a source with many links.
 _START = 1.5
 _CITING = 0.7
 _SENTENCE = 0.5
-_LEAD_THEME = 0.4
-_ASK_THEME = 0.8
-_FAN = 0.1
+_LEAD_RELEVANCE = 0.4
+_ASK_RELEVANCE = 0.8
+_FAN_OUT = 0.1
 _CERTAINTY = {"EXTRACTED": 0.0, "INFERRED": -0.03, "AMBIGUOUS": -0.2}
-# A passage's own fit, and its loss for each better passage in the same note.
+# The weight of a passage's own score, and its penalty for each better passage in its note.
 _ASK = 1.4
 _DECAY = 0.025
 
@@ -43,12 +43,12 @@ _AFTER_NAME = re.compile(r",? (?:et\.? al|(?:and|&) [A-Z]|[(\[]?\d{4})")
 _NUMBER = re.compile(r"\[?(\d{1,3})[\].)] ")
 _NUMBERS = re.compile(r"[\[(]([\d,;\s–-]+)[\])]")
 
-# Each passage of a note is compared with each of its links.
+# Cached, because each passage of a note is compared with each of its links.
 _folded = functools.lru_cache(256)(fold)
 
 
 class Step(NamedTuple):
-    """A link that the lead may mean, and the passage in which its source makes it."""
+    """A link that the lead may refer to, and the passage of its source that states it."""
 
     score: float
     link: Link
@@ -62,7 +62,7 @@ def follow(
     only: store.LinkFilter,
     seeds: Collection[str] = (),
 ) -> list[tuple[Hit, Step]]:
-    """Passages that answer the second part, each with the link that led to it, best first."""
+    """Return the passages that answer `parts.ask`, each with the link followed, best first."""
     lead, ask = question.subject_of(parts.lead), question.subject_of(parts.ask)
     starts = dict.fromkeys(seeds, 1.0) or notes_for(ranker, lead, question.kinds_in(parts.lead))
     steps = [
@@ -87,15 +87,15 @@ def follow(
 
 
 def notes_for(ranker: Ranker, text: str, kinds: Collection[str]) -> dict[str, float]:
-    """The few notes that `text` describes best. The first has a score of 1."""
+    """Return the few notes that best match `text`, with scores relative to the best."""
     hits = ranker.rank(text, count=_LEADS)
     hits = [hit for hit in hits if hit.candidate.source_file or hit.candidate.role == "user"]
     scores: dict[str, float] = {}
     for hit in hits:
         if (node := hit.candidate.node) not in scores and len(scores) < 5 * _STARTS:
             (incoming,) = ranker.index.db.execute(_INCOMING, (node,)).fetchone()
-            score = hit.score / hits[0].score + _AS_A_WHOLE * ranker.relevance(text, node)
-            score += _STANDING * math.log1p(incoming)
+            score = hit.score / hits[0].score + _NOTE_RELEVANCE * ranker.relevance(text, node)
+            score += _IN_DEGREE * math.log1p(incoming)
             scores[node] = score * (_KIND if hit.candidate.kind in kinds else 1)
     best = sorted(scores, key=lambda node: -round(scores[node], 9))[:_STARTS]
     shares = {node: scores[node] / scores[best[0]] for node in best}
@@ -116,41 +116,41 @@ def _steps(
         return []
     nodes = store.nodes(ranker.index, (link.target for link in links))
     hits = ranker.rank(lead, node=start, count=_IN_NOTE)[:_IN_NOTE]
-    makers = [citing(hits, link, nodes[link.target]) for link in links]
-    # One passage may make several links. The sentences that make them tell those apart.
+    mentions = [citing(hits, link, nodes[link.target]) for link in links]
+    # One passage may state several links, so score their sentences to tell them apart.
     fits = [0.0] * len(links)
     sentences = [
         (at, hit.candidate._replace(text=hit.candidate.text[start:end], heading="", label=""))
-        for at, (link, hit) in enumerate(zip(links, makers, strict=True))
+        for at, (link, hit) in enumerate(zip(links, mentions, strict=True))
         if hit
         for start, end in sentence_spans(hit.candidate.text)
-        if _makes(hit.candidate.text[start:end], link, nodes[link.target])
+        if _mentions(hit.candidate.text[start:end], link, nodes[link.target])
     ]
     scores = bm25.fit(ranker.lexicon.terms(lead), [sentence for _, sentence in sentences])
     for (at, _), fit in zip(sentences, scores, strict=True):
         fits[at] = max(fits[at], fit)
     steps = []
-    for link, hit, fit in zip(links, makers, fits, strict=True):
+    for link, hit, fit in zip(links, mentions, fits, strict=True):
         score = (
             _CERTAINTY[link.confidence]
             + _CITING * ((hit.score / hits[0].score) ** 2 if hit else 0)
             + _SENTENCE * fit
-            + _LEAD_THEME * ranker.relevance(lead, link.target)
-            + _ASK_THEME * ranker.relevance(ask, link.target)
-            - _FAN * math.log(len(nodes))
+            + _LEAD_RELEVANCE * ranker.relevance(lead, link.target)
+            + _ASK_RELEVANCE * ranker.relevance(ask, link.target)
+            - _FAN_OUT * math.log(len(nodes))
         )
         steps.append(Step(score, link, hit))
     return steps
 
 
 def citing(hits: Iterable[Hit], link: Link, target: Node) -> Hit | None:
-    """The first of the source's passages that speaks of the link's target, in running text."""
+    """Return the first passage, outside a bibliography, that mentions the link's target."""
     prose = (hit for hit in hits if not is_reference_list(hit.candidate))
-    return next((hit for hit in prose if _makes(hit.candidate.text, link, target)), None)
+    return next((hit for hit in prose if _mentions(hit.candidate.text, link, target)), None)
 
 
-def _makes(text: str, link: Link, target: Node) -> bool:
-    """Whether `text` has the link's quote, the target's name, or its mark of citation."""
+def _mentions(text: str, link: Link, target: Node) -> bool:
+    """Tell whether `text` has the link's quote, the target's name or a citation of it."""
     folded, quote = _folded(text), link.quote or ""
     words = _folded(re.sub(r"\]\([^)]*\)", "", quote))
     name = _folded(target.label.partition(":")[0])

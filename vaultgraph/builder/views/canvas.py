@@ -1,4 +1,4 @@
-"""The topics as cards on a ring, each joined to those it is closest to."""
+"""Draws the topics as cards on a ring, each joined to its two closest topics."""
 
 import math
 from typing import Any
@@ -12,7 +12,7 @@ _CARD, _SPACING = 420 + 260j, 600
 
 
 def topics_canvas(context: ViewContext) -> dict[str, Any] | None:
-    """In JSON Canvas. The first node is the caption."""
+    """Return the JSON Canvas, whose first node is the caption, or None if there is no topic."""
     ring = _ring(context)
     if not ring:
         return None
@@ -27,8 +27,8 @@ def topics_canvas(context: ViewContext) -> dict[str, Any] | None:
     nodes = [_card("caption", caption, complex(0, -radius - _CARD.imag - 80))]
     for at, topic in enumerate(ring):
         works = context.topics[topic].works
-        lines = [f"### {context.topic_link(topic)}", ", ".join(context.census(works)), ""]
-        lines += (f"- {context.brief(node)}" for node in works[:3])
+        lines = [f"### {context.topic_link(topic)}", ", ".join(context.kind_counts(works)), ""]
+        lines += (f"- {context.short_link(node)}" for node in works[:3])
         card = _card(context.topic_ids[topic], "\n".join(lines), centres[topic])
         nodes.append(card | {"color": str(at % 6 + 1)})
     pairs = {
@@ -52,7 +52,7 @@ def topics_canvas(context: ViewContext) -> dict[str, Any] | None:
 
 
 def _ring(context: ViewContext) -> list[int]:
-    """The largest topics, each next to the closest one that is left."""
+    """Order the largest topics so that each is followed by its closest remaining one."""
     left = list(range(min(len(context.topics), _MOST_CARDS)))
     ring: list[int] = []
     while left:

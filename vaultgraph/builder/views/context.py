@@ -1,4 +1,4 @@
-"""What all the views are made from: the graph, its topics, and how to name both in Markdown."""
+"""Holds what all views share: the graph, its topics, and Markdown links to both."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -16,7 +16,7 @@ from vaultgraph.vault.views import view_id
 
 _QUOTE_LENGTH = 160
 _LABEL_LENGTH = 72
-# For the relations whose names are no verbs.
+# For relations whose names are not verbs.
 _VERBS = {
     "about": "is about",
     "authored_by": "is by",
@@ -31,17 +31,17 @@ class ViewContext:
     def __init__(self, index: Index) -> None:
         self.index, self.resolver, self.network = index, index.resolver(), Network(index)
         groups = communities(self.network) if index.layout.settings.build.cluster else []
-        # Topics are known by their position here: the largest first.
+        # The views identify a topic by its position in this list, the largest first.
         self.topics = [summarize_topic(self.network, group) for group in groups]
         self.topic_of = {node: at for at, group in enumerate(groups) for node in group}
         self.crossings = crossings(self.network, self.topic_of)
         self.reading = reading_list(self.network, self.topic_of)
         self.doubtful = [Edge(*edge) for edge in self.network.edges if edge[3] == "AMBIGUOUS"]
-        self.topic_ids: list[str] = []  # filled in when each has its note
+        self.topic_ids: list[str] = []  # filled in by TopicNotes
 
     @cached_property
     def related(self) -> list[list[int]]:
-        """For each topic, the topics that it is linked with, the closest first."""
+        """For each topic, list the topics that it is linked with, the closest first."""
         found: list[list[int]] = [[] for _ in self.topics]
         for a, b in sorted(self.crossings, key=lambda pair: (-self.crossings[pair], pair)):
             found[a].append(b)
@@ -51,8 +51,8 @@ class ViewContext:
     def link(self, node: int) -> str:
         return f"[[{self.resolver.link_name(self.network.nodes[node].id)}]]"
 
-    def brief(self, node: int) -> str:
-        """A link for running text, where a long title is cut to its head."""
+    def short_link(self, node: int) -> str:
+        """Return a wikilink for running text, with a long title shortened."""
         entry = self.network.nodes[node]
         target, name = self.resolver.link_name(entry.id), self.resolver.refs[entry.id].name
         is_long_title = entry.kind == "paper" and len(name) > _LABEL_LENGTH // 2
@@ -70,8 +70,8 @@ class ViewContext:
         target = self.resolver.link_name(view_id(name))
         return f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
 
-    def census(self, nodes: Iterable[int]) -> list[str]:
-        """Such as "3 papers" and "1 tweet"."""
+    def kind_counts(self, nodes: Iterable[int]) -> list[str]:
+        """Count the nodes by kind, in phrases such as "3 papers" and "1 tweet"."""
         counts = dict.fromkeys((*FOLDERS, "note"), 0)
         for node in nodes:
             kind = self.network.kinds[node]
@@ -82,14 +82,14 @@ class ViewContext:
         return [
             {
                 "link": self.topic_link(at),
-                "counts": self.census(topic.works),
-                "central": [self.brief(node) for node in topic.works[:2]],
+                "counts": self.kind_counts(topic.works),
+                "central": [self.short_link(node) for node in topic.works[:2]],
             }
             for at, topic in enumerate(self.topics[:most])
         ]
 
     def quote(self, edge: Edge) -> str:
-        """The link's quote, cut short and made inert."""
+        """Return the link's quote, shortened and escaped."""
         source, target = self.network.nodes[edge.source], self.network.nodes[edge.target]
         (text,) = self.index.db.execute(
             "SELECT coalesce(min(quote), '') FROM links"

@@ -1,4 +1,4 @@
-"""`Home.md`: what is new, then the ways into the vault."""
+"""Writes `Home.md`: the newest works, then the topics and links to the other views."""
 
 from collections.abc import Collection, Mapping
 
@@ -30,7 +30,7 @@ def write_home(
             {"link": context.link(it.reference), "count": len(it.citers)}
             for it in context.reading[:_READING]
         ],
-        counts=context.census(range(len(network.nodes))),
+        counts=context.kind_counts(range(len(network.nodes))),
         doubtful=len(context.doubtful),
         views=views,
         report=context.view_link(REPORT, "The report"),
@@ -41,10 +41,12 @@ def write_home(
 
 def _arrival(context: ViewContext, arrival: Arrival) -> dict[str, object]:
     def clause(edge: Edge) -> str:
-        source, target = ("it" if end == arrival.node else context.brief(end) for end in edge[:2])
+        source, target = (
+            "it" if end == arrival.node else context.short_link(end) for end in edge[:2]
+        )
         return f"{source} {verb(edge.relation)} {target}".removeprefix("it ")
 
-    kin, shared = arrival.kin or (None, [])
+    closest, shared = arrival.closest or (None, [])
     return {
         "link": context.link(arrival.node),
         "kind": context.network.kinds[arrival.node],
@@ -52,6 +54,6 @@ def _arrival(context: ViewContext, arrival: Arrival) -> dict[str, object]:
             {"text": clause(edge), "quote": context.quote(edge)}
             for edge, _ in arrival.edges[:_LINKS]
         ],
-        "kin": "" if kin is None else context.brief(kin),
-        "shared": [context.brief(node) for node in shared[:2]],
+        "kin": "" if closest is None else context.short_link(closest),
+        "shared": [context.short_link(node) for node in shared[:2]],
     }

@@ -1,7 +1,6 @@
-"""Bases, the canvas and Obsidian's settings. None of them is written over a user's change.
+"""Writes the Bases, the topic canvas and Obsidian's settings, but never over a user's change.
 
-A Base or canvas carries a digest of its own content, so that the file alone tells whether it is
-still as we wrote it.
+A Base or canvas holds a digest of its own content, which shows whether it has been edited.
 """
 
 import json
@@ -30,11 +29,11 @@ _BASES = {
 }
 _BASE_KINDS = {"papers": "paper", "tweets": "tweet", "pictures": "image", "reading": "reference"}
 _SETTINGS = ("graph.json", "types.json", "appearance.json", "snippets/vaultgraph.css")
-_SEAL = "# vaultgraph keeps this file current until you change it: "
+_DIGEST_PREFIX = "# vaultgraph keeps this file current until you change it: "
 
 
 def write_bases(context: ViewContext, templates: Templates) -> dict[str, str]:
-    """Returns a link for each Base: empty if it has nothing to show."""
+    """Write the Bases. Return a link to each, or an empty string if it has nothing to show."""
     layout, links = context.index.layout, {}
     in_doubt = {edge.relation for edge in context.doubtful}
     keys = {relation: f"{relation}_ambiguous" for relation in RELATIONS}
@@ -45,7 +44,7 @@ def write_bases(context: ViewContext, templates: Templates) -> dict[str, str]:
             doubtful_keys=list(keys.values()),
             keys_in_use=[keys[relation] for relation in keys if relation in in_doubt],
         )
-        _replace(layout.root / path, f"{_SEAL}{digest(text)}\n{text}", _is_our_base)
+        _replace(layout.root / path, f"{_DIGEST_PREFIX}{digest(text)}\n{text}", _is_our_base)
         is_of_use = _BASE_KINDS[key] in context.network.kinds if key in _BASE_KINDS else in_doubt
         links[key] = f"[[{path}|{name}]]" if is_of_use else ""
     return links
@@ -59,13 +58,13 @@ def write_canvas(layout: Layout, canvas: dict[str, Any] | None) -> dict[str, str
             if _is_our_canvas(_text(file.read_bytes())):
                 file.unlink()
         return {"canvas": ""}
-    canvas["nodes"][0]["id"] = _canvas_seal(canvas)
+    canvas["nodes"][0]["id"] = _canvas_digest(canvas)
     _replace(file, json.dumps(canvas, indent="\t", ensure_ascii=False) + "\n", _is_our_canvas)
     return {"canvas": f"[[{path}|Map of the topics]]"}
 
 
 def changed_canvases(index: Index) -> list[str]:
-    """The text of each canvas that the user made or changed."""
+    """Return the text of each canvas that the user made or changed."""
     texts = []
     for path in index.listing.others:
         if path.endswith(".canvas"):
@@ -75,7 +74,7 @@ def changed_canvases(index: Index) -> list[str]:
 
 
 def write_settings(layout: Layout, templates: Templates) -> None:
-    """Only those that are missing: Obsidian rewrites these files as the user works."""
+    """Write only the missing settings files, because Obsidian updates them itself."""
     link_keys = [f"{name}_{tag.lower()}" for name in RELATIONS for tag in Provenance]
     for path in _SETTINGS:
         file = layout.root / ".obsidian" / path
@@ -102,19 +101,19 @@ def _text(data: bytes) -> str:
 
 def _is_our_base(text: str) -> bool:
     first, _, rest = text.partition("\n")
-    return first == _SEAL + digest(rest)
+    return first == _DIGEST_PREFIX + digest(rest)
 
 
 def _is_our_canvas(text: str) -> bool:
     try:
         canvas = json.loads(text)
-        seal = _canvas_seal(canvas)
-        return any(node["id"] == seal for node in canvas["nodes"])
+        expected = _canvas_digest(canvas)
+        return any(node["id"] == expected for node in canvas["nodes"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return False
 
 
-def _canvas_seal(canvas: dict[str, Any]) -> str:
-    """Blind to order and spacing, which Obsidian changes as it saves, and to ids: it is one."""
+def _canvas_digest(canvas: dict[str, Any]) -> str:
+    """Hash a canvas without order or spacing, which Obsidian changes, or ids, which store it."""
     parts = (part | {"id": ""} for part in (*canvas["nodes"], *canvas["edges"]))
     return digest("".join(sorted(json.dumps(part, sort_keys=True) for part in parts)))

@@ -1,4 +1,4 @@
-"""`GRAPH_REPORT.md`: the shape of the vault, short enough to read in two minutes."""
+"""Writes `GRAPH_REPORT.md`, a short overview of the vault's hubs, topics and gaps."""
 
 import heapq
 from collections import Counter
@@ -19,14 +19,14 @@ _T = TypeVar("_T")
 
 REPORT = "GRAPH_REPORT"
 _HUBS, _TOPICS, _READING, _FEW = 10, 12, 8, 5
-# Lone notes of the first kinds are the likeliest to be worth a link.
-_LONE_ORDER = ("paper", "document", "note", "media", "image", "file", "tweet")
+# Isolated notes of the first kinds are the likeliest to deserve a link.
+_ISOLATED_ORDER = ("paper", "document", "note", "media", "image", "file", "tweet")
 
 
 def write_report(context: ViewContext, templates: Templates, views: Mapping[str, str]) -> None:
     network = context.network
     top, lone = hubs(network, _HUBS), isolated(network)
-    lone.sort(key=lambda node: _LONE_ORDER.index(network.kinds[node]))
+    lone.sort(key=lambda node: _ISOLATED_ORDER.index(network.kinds[node]))
     unread = [it for it in unread_files(read_view(context.index, "Sources")) if it.state != "read"]
     unread.sort(key=lambda file: file.state != "failed")
     rows = context.index.db.execute("SELECT confidence, count(*) FROM links GROUP BY 1")
@@ -37,7 +37,7 @@ def write_report(context: ViewContext, templates: Templates, views: Mapping[str,
     )
     text = templates.render(
         "report",
-        counts=context.census(range(len(network.nodes))),
+        counts=context.kind_counts(range(len(network.nodes))),
         links=counted(links.total(), "link"),
         provenances=[f"{n:,} {name.lower()}" for name, n in links.most_common()],
         hubs=[
@@ -54,15 +54,15 @@ def write_report(context: ViewContext, templates: Templates, views: Mapping[str,
             {
                 "link": context.link(it.reference),
                 "count": len(it.citers),
-                "citers": [context.brief(node) for node in it.citers[:2]],
+                "citers": [context.short_link(node) for node in it.citers[:2]],
             }
             for it in context.reading[:_READING]
         ],
         reading_count=len(context.reading),
         doubtful=[_claim(context, edge) for edge in _varied(doubtful, lambda edge: edge.source)],
         doubtful_count=len(context.doubtful),
-        isolated=[context.brief(node) for node in lone[:_FEW]],
-        isolated_counts=context.census(lone),
+        isolated=[context.short_link(node) for node in lone[:_FEW]],
+        isolated_counts=context.kind_counts(lone),
         isolated_count=len(lone),
         unread=[
             {
@@ -81,7 +81,7 @@ def write_report(context: ViewContext, templates: Templates, views: Mapping[str,
 
 
 def _varied(items: list[_T], key: Callable[[_T], object]) -> list[_T]:
-    """A few of the first, with repeats of a key only where there is room left."""
+    """Return the first few items, preferring those whose key has not occurred yet."""
     seen: Counter[object] = Counter()
 
     def repeats(item: _T) -> int:
@@ -92,7 +92,9 @@ def _varied(items: list[_T], key: Callable[[_T], object]) -> list[_T]:
 
 
 def _claim(context: ViewContext, edge: Edge) -> dict[str, str]:
-    text = f"{context.brief(edge.source)} {verb(edge.relation)} {context.brief(edge.target)}"
+    text = (
+        f"{context.short_link(edge.source)} {verb(edge.relation)} {context.short_link(edge.target)}"
+    )
     return {"text": text, "quote": context.quote(edge)}
 
 
@@ -109,8 +111,8 @@ def _reason(context: ViewContext, surprise: Surprise) -> str:
 
 
 def _questions(context: ViewContext, top: list[int]) -> Iterator[tuple[str, str]]:
-    """Each can be answered from this vault, by the command that goes with it."""
-    network, brief = context.network, context.brief
+    """Yield questions that this vault can answer, each with the command that answers it."""
+    network, short_link = context.network, context.short_link
     leads = [(at, topic.works[0]) for at, topic in enumerate(context.topics[:_TOPICS])]
     leads = [(at, node) for at, node in leads if network.kinds[node] not in ("tweet", "image")]
     apart = (
@@ -120,7 +122,7 @@ def _questions(context: ViewContext, top: list[int]) -> Iterator[tuple[str, str]
         if (a, b) in context.crossings and second not in network.neighbours[first]
     )
     for _, first, second in heapq.nsmallest(1, apart):
-        yield f"What connects {brief(first)} to {brief(second)}?", "path"
+        yield f"What connects {short_link(first)} to {short_link(second)}?", "path"
 
     def spread(node: int) -> int:
         return len({context.topic_of.get(other) for other in network.neighbours[node]} - {None})
@@ -128,11 +130,14 @@ def _questions(context: ViewContext, top: list[int]) -> Iterator[tuple[str, str]
     bridges = ((-spread(node), *network.by_degree(node)) for node in network.of_kind("concept"))
     for topics, _, node in heapq.nsmallest(2, bridges):
         if -topics > 1:
-            yield f"{brief(node)} comes up in {-topics} topics. What does each say of it?", "query"
+            yield (
+                f"{short_link(node)} comes up in {-topics} topics. What does each say of it?",
+                "query",
+            )
     for it in context.reading[:1]:
-        yield f"Why do {len(it.citers)} of your sources cite {brief(it.reference)}?", "explain"
+        yield f"Why do {len(it.citers)} of your sources cite {short_link(it.reference)}?", "explain"
     cited = {t for _, t, relation, _ in network.edges if relation in ("cites", "calls", "imports")}
     for node in [node for node in top if node in cited and network.kinds[node] == "paper"][:1]:
-        yield f"What builds on {brief(node)}?", "affected"
+        yield f"What builds on {short_link(node)}?", "affected"
     for node in [node for node in top if node in cited and network.kinds[node] in CODE_KINDS][:1]:
-        yield f"What would a change to {brief(node)} touch?", "affected"
+        yield f"What would a change to {short_link(node)} touch?", "affected"

@@ -1,4 +1,4 @@
-"""`Sources.md`: the files that gave no note, or not all of one."""
+"""Writes `Sources.md`, which lists the files that were skipped, failed or only partly read."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def write_sources(
 
 
 def _unread(inventory: Inventory, without_ocr: str) -> Iterator[Unread]:
-    """What gave no note, or not all of one. `without_ocr` says why a file still wants OCR."""
+    """Yield each file that has a remark. `without_ocr` says why OCR has not run."""
     for root, skips in inventory.skipped.items():
         yield from (Unread("skipped", root, skip.path, skip.reason) for skip in skips)
     for found in inventory.files:
@@ -58,7 +58,7 @@ def _unread(inventory: Inventory, without_ocr: str) -> Iterator[Unread]:
 
 
 def _without_transcript(failure: str, without_ocr: str) -> str:
-    """Recordings are transcribed in the same slow pass as OCR, which words its causes for that."""
+    """Reword an OCR message for a recording, since transcription runs in the OCR pass."""
     if lack := registry.lack("media"):
         return f"no transcript: {lack}"
     if failure:

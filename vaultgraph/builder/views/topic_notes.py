@@ -1,4 +1,4 @@
-"""The notes in `Topics/`: which continues which, what each says, and what becomes of the rest."""
+"""Writes the notes in `Topics/`, reusing those of continued topics and retiring the rest."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -37,7 +37,7 @@ _SECTIONS = {
 
 
 class TopicNotes:
-    """Gives each of the survey's topics its note. Write and retire inside `index.changing()`."""
+    """Assigns a note to each topic. Call `write` and `retire` inside `index.changing()`."""
 
     def __init__(self, context: ViewContext, templates: Templates) -> None:
         self._context, self._templates = context, templates
@@ -50,7 +50,7 @@ class TopicNotes:
 
         nodes = context.network.nodes
         self._members = [sorted(nodes[node].id for node in t.members) for t in context.topics]
-        self._states = self._states_after([state for _, state in old])
+        self._states = self._assign_states([state for _, state in old])
         context.topic_ids = [state.id for state in self._states]
         alive = set(context.topic_ids)
         self.dissolved = [record for record, _ in old if record.id not in alive]
@@ -63,14 +63,14 @@ class TopicNotes:
                 by_kind.setdefault(kind, []).append(context.link(node))
         text = self._templates.render(
             TOPIC,
-            counts=context.census(topic.members),
-            central=[context.brief(node) for node in topic.works[:3]],
+            counts=context.kind_counts(topic.members),
+            central=[context.short_link(node) for node in topic.works[:3]],
             concepts=[context.link(node) for node in topic.concepts[:8]],
             symbols=[context.link(node) for node in topic.symbols[:8]],
             related=[context.topic_link(other) for other in context.related[at][:4]],
             sections=[(_SECTIONS.get(k, "Others"), links) for k, links in by_kind.items() if links],
         )
-        self._put(_state(self._states[at], tuple(self._members[at])), text)
+        self._write_note(_state(self._states[at], tuple(self._members[at])), text)
 
     def retire(self, record: Record) -> None:
         assert record.state is not None
@@ -78,28 +78,30 @@ class TopicNotes:
         changed = record.problem or record.edited or record.written
         moved = not changed and record.path != f"{self._folder}{record.state.names[0]}.md"
         if changed or moved or self._is_linked_to(record):
-            self._put(as_orphan(_state(record.state, ())), self._templates.render("dissolved"))
+            self._write_note(
+                as_orphan(_state(record.state, ())), self._templates.render("dissolved")
+            )
         elif disk.current_stamp(root / record.path) == self._index.listing.notes[record.path]:
             disk.trash(root, record.path)
             self._index.change.drop(record.path)
             with suppress(OSError):
                 (root / self._folder).rmdir()
 
-    def _states_after(self, old: list[State]) -> list[State]:
+    def _assign_states(self, old: list[State]) -> list[State]:
         continued = successors([state.members for state in old], self._members)
         states = {at: old[was] for at, was in continued.items()}
         # A topic that dissolved, and whose note was kept, may form again.
         dormant = {state.symbol: state for state in old if not state.members}
         numbers = count(max((state.topic or 0 for state in old), default=0) + 1)
-        namer, unhindered = TopicNamer(self._context.network), TopicNamer(self._context.network)
+        namer, fresh_namer = TopicNamer(self._context.network), TopicNamer(self._context.network)
         for state in states.values():
             namer.take(self._resolver.refs[state.id].name)
         for at, topic in enumerate(self._context.topics):
             if at not in states:
                 title = namer.title(topic)
                 was = dormant.pop(portable(title), None)
-                if dormant and not was:  # it may have been named before its rivals were
-                    was = dormant.pop(portable(unhindered.title(topic)), None)
+                if dormant and not was:  # it may have been named before other topics took its terms
+                    was = dormant.pop(portable(fresh_namer.title(topic)), None)
                 states[at] = was or self._new(title, next(numbers))
                 namer.take(self._resolver.refs[states[at].id].name)
         return [states[at] for at in sorted(states)]
@@ -118,16 +120,16 @@ class TopicNotes:
         names += (name for ref in self._resolver.refs.values() for name in ref.names)
         return Namer(names)
 
-    def _put(self, state: State, text: str) -> None:
+    def _write_note(self, state: State, text: str) -> None:
         path, generated = self._resolver.refs[state.id].path, Generated(state, {VIEW: text})
         edit_note(
             self._index, path, state.id, lambda note: merge(path, note, generated, self._resolver)
         )
 
     def _is_linked_to(self, record: Record) -> bool:
-        """By the user: in a note, outside the text that we write in views, or on a canvas."""
+        """Tell whether the user links to this topic, in a note or on a canvas."""
         key = lookup_key(record.name)
-        for path, wants in self._wants:
+        for path, wants in self._mentions:
             if key not in wants or path not in self._index.listing.notes:
                 continue
             other = self._index.record(path)
@@ -141,8 +143,8 @@ class TopicNotes:
         return any(form in text for text in self._canvases for form in forms)
 
     @cached_property
-    def _wants(self) -> list[tuple[str, set[str]]]:
-        """The notes that name a dissolved topic, each with those names."""
+    def _mentions(self) -> list[tuple[str, set[str]]]:
+        """List the notes that name a dissolved topic, each with the names that it uses."""
         keys = {lookup_key(record.name) for record in self.dissolved}
         rows = self._index.db.execute("SELECT path, wants FROM notes")
         found = ((path, keys.intersection(wants.split("\n"))) for path, wants in rows)

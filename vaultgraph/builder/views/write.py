@@ -1,4 +1,4 @@
-"""The views that tell what is in the vault. They are made from the notes alone."""
+"""Writes all the views that are made from the notes alone, in a build or on their own."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -25,36 +25,36 @@ from vaultgraph.vault.views import view_ref
 
 def write_views(index: Index, templates: Templates, log: BuildLog) -> None:
     @contextmanager
-    def tolerating() -> Iterator[None]:
+    def warn_if_left_alone() -> Iterator[None]:
         try:
             yield
         except LeftAlone as error:
             log.warn(str(error))
 
     context = ViewContext(index)
-    # Every new note has its place before a link is spelt, since a namesake changes the spelling.
+    # Register new notes before writing links, because a duplicate name changes how links look.
     for name in (HOME, REPORT):
         with suppress(LeftAlone):
             view_ref(index, context.resolver, name)
     topics = TopicNotes(context, templates)
     with index.changing():
         for number in range(len(context.topics)):
-            with tolerating():
+            with warn_if_left_alone():
                 topics.write(number)
         for record in topics.dissolved:
-            with tolerating():
+            with warn_if_left_alone():
                 topics.retire(record)
         views = write_bases(context, templates) | write_canvas(index.layout, topics_canvas(context))
-        with tolerating():
+        with warn_if_left_alone():
             write_report(context, templates, views)
-        with tolerating():
+        with warn_if_left_alone():
             write_home(context, templates, views, log.arrivals)
-    with tolerating():
+    with warn_if_left_alone():
         write_settings(index.layout, templates)
 
 
 def recluster(root: Path, viz: bool | None) -> list[str]:
-    """Returns the warnings."""
+    """Rewrite the topics, views and exports without reading a source. Return the warnings."""
     try:
         with open_layout(root).locked():
             layout = open_layout(root)  # the last writer may have changed the settings

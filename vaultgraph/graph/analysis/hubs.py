@@ -1,4 +1,4 @@
-"""The best connected notes, and those with no connection."""
+"""Finds the best connected notes, and the isolated ones."""
 
 import heapq
 
@@ -22,7 +22,7 @@ def hubs(network: Network, top: int) -> list[int]:
 
 
 def isolated(network: Network) -> list[int]:
-    """Works with no link to anything but their own parts, authors and packages."""
+    """Return the works that link to nothing but their own symbols, authors and packages."""
     wholes, kinds, linked = network.wholes, network.kinds, set[int]()
     for source, target, _, _ in network.edges:
         a, b = wholes[source], wholes[target]

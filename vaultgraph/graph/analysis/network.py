@@ -1,7 +1,7 @@
-"""The whole graph in memory, light enough to load on every update.
+"""Loads the whole graph into memory, in a form that is cheap enough for every update.
 
-Nodes are numbered in an order that comes from what they are, never from their ids or note names,
-so that whatever is worked out from them is the same after an update as after a fresh build.
+Nodes are numbered in the order of their kind, label and source, which does not depend on the
+vault's history, so an update gives the same analysis as a fresh build.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from vaultgraph.model import CODE_KINDS, SHARED_KINDS
 from vaultgraph.vault.index.index import Index
 
 SYMBOL_KINDS = CODE_KINDS - {"file"}
-# What someone put in the folder or wrote, as against what was found inside it.
+# A work is a source file or a user's note, as opposed to something extracted from one.
 WORK_KINDS = frozenset({"paper", "document", "note", "image", "media", "tweet", "file"})
 # These tell who made a work or what it is built with, and not what it is about.
 BYSTANDER_KINDS = frozenset({"person", "package"})
@@ -23,7 +23,7 @@ _USUAL_CLOSENESS = 3
 
 
 class NetworkNode(NamedTuple):
-    """A node. The fields stand in the order in which they sort."""
+    """A node. The order of the fields is the sort order."""
 
     kind: str
     label: str
@@ -45,7 +45,7 @@ class Edge(NamedTuple):
 
 
 def strength(relation: str, confidence: str) -> int:
-    """A whole number, so that sums do not depend on the order of their terms."""
+    """Return a link's weight: an integer, so that sums do not depend on their order."""
     return _CLOSENESS.get(relation, _USUAL_CLOSENESS) * _CERTAINTY[confidence]
 
 
@@ -61,7 +61,7 @@ class Network:
         rows = index.db.execute(
             "SELECT source, target, relation, confidence FROM links WHERE relation != 'contains'"
         )
-        # In no particular order. Plain tuples of a `Edge`'s fields, since there are so many.
+        # Unordered. Plain tuples with the fields of `Edge`, because they are faster to create.
         self.edges = [
             (number[source], number[target], relation, confidence)
             for source, target, relation, confidence in rows
@@ -78,17 +78,17 @@ class Network:
 
     @cached_property
     def degrees(self) -> list[int]:
-        """A long bibliography makes no hub, so a work's concepts, references, authors and
-        packages count for them, and not for it."""
-        found = set(self.of_kind("package", *SHARED_KINDS))
+        """Count each node's neighbours. A work's concepts, references, authors and packages
+        are left out of its count, so that a long bibliography does not make it a hub."""
+        shared = set(self.of_kind("package", *SHARED_KINDS))
         return [
-            len(others if node in found else others - found)
+            len(others if node in shared else others - shared)
             for node, others in enumerate(self.neighbours)
         ]
 
     @cached_property
     def wholes(self) -> list[int]:
-        """For a class or function, its file. Any other node is its own whole."""
+        """Map each class and function to its file, and every other node to itself."""
         files = {(s.root, s.file): at for at, s in enumerate(self.nodes) if s.kind == "file"}
         return [
             files.get((entry.root, entry.file), at) if entry.kind in SYMBOL_KINDS else at
@@ -99,5 +99,5 @@ class Network:
         return (at for at, kind in enumerate(self.kinds) if kind in kinds)
 
     def by_degree(self, node: int) -> tuple[int, int]:
-        """A sort key: the best connected first."""
+        """Return a sort key that puts the best connected node first."""
         return -self.degrees[node], node

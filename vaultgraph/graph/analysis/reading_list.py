@@ -1,4 +1,4 @@
-"""The works that the folder cites and does not hold, ranked."""
+"""Ranks the works that the sources cite but that are not in the source folders."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class SuggestedWork(NamedTuple):
 
 
 def reading_list(network: Network, topic_of: Mapping[int, int]) -> list[SuggestedWork]:
-    """The most cited first; among equals, the one that more topics cite."""
+    """Rank by the number of citing notes, then by the number of citing topics."""
     citers: dict[int, set[int]] = {}
     for source, target, _, confidence in network.edges:
         if network.kinds[target] == "reference" and confidence != "AMBIGUOUS":

@@ -1,4 +1,4 @@
-"""What came last, and how it is tied to what was there before."""
+"""Finds the most recently added works, and their links to older ones."""
 
 import heapq
 from collections import Counter
@@ -12,30 +12,31 @@ _SOURCE_KINDS = WORK_KINDS - {"note"}
 _KIND_ORDER = ("paper", "document", "media", "image", "file", "tweet")
 _MOST_BATCHES, _LARGEST_BATCH = 8, 40
 
-# The day on which a note was added, and the update of that day.
+# The day on which a note was added, and the number of its batch.
 _Age = tuple[str, int]
 
 
 class Arrival(NamedTuple):
     node: int
-    # To or from the node or one of its symbols, each with its other end. The strongest first.
+    # Links of the node or its symbols, each with its other end, the strongest first.
     edges: list[tuple[Edge, int]]
-    # A work that is not linked with it, and the concepts and references that both name.
-    kin: tuple[int, list[int]] | None
+    # The most similar work that is not linked to it, and their shared concepts and references.
+    closest: tuple[int, list[int]] | None
 
 
 def with_batch(
     network: Network, batches: Sequence[list[str]], created: Collection[str]
 ) -> list[list[str]]:
-    """`added` holds only the day, so the ids that the last updates brought are remembered too.
+    """Put the ids of this update's new works in front of the earlier batches.
 
-    The newest batch stands first. `created` are the paths of the notes that this update made.
+    Batches order the works of one day, since `added` holds no time. `created` are the paths of the
+    notes that this update made.
     """
     works = list(network.of_kind(*_SOURCE_KINDS))
     new = [node for node in works if network.nodes[node].path in created]
     if len(new) == len(works):
         return []
-    best = heapq.nsmallest(_LARGEST_BATCH, new, key=partial(_interest, network))
+    best = heapq.nsmallest(_LARGEST_BATCH, new, key=partial(_priority, network))
     latest = [network.nodes[node].id for node in best]
     older = network.numbers.keys() - latest
     earlier = ([id for id in batch if id in older] for batch in batches)
@@ -45,7 +46,7 @@ def with_batch(
 def arrivals(
     network: Network, batches: Sequence[list[str]], top: int
 ) -> tuple[list[Arrival], bool]:
-    """The newest works, and whether anything is older than they are."""
+    """Return the newest works, and whether the vault has any older work."""
     update = {id: len(batches) - at for at, batch in enumerate(batches) for id in batch}
     ages: dict[int, _Age] = {
         node: (entry.added if entry.kind != "note" else "", update.get(entry.id, 0))
@@ -54,7 +55,7 @@ def arrivals(
     }
     oldest = min(ages.values(), default=("", 0))
     later = [node for node, age in ages.items() if age > oldest and network.kinds[node] != "note"]
-    ranked = sorted(later or network.of_kind(*_SOURCE_KINDS), key=partial(_interest, network))
+    ranked = sorted(later or network.of_kind(*_SOURCE_KINDS), key=partial(_priority, network))
     newest = heapq.nlargest(top, ranked, key=ages.__getitem__)
 
     edges: dict[int, list[tuple[Edge, int]]] = {node: [] for node in newest}
@@ -66,19 +67,20 @@ def arrivals(
                 if own in edges and edge[3] != "AMBIGUOUS":
                     edges[own].append((Edge(*edge), other))
     found = [
-        Arrival(n, _strongest(network, ages, n, edges[n]), _kin(network, ages, n)) for n in newest
+        Arrival(n, _strongest(network, ages, n, edges[n]), _closest_unlinked(network, ages, n))
+        for n in newest
     ]
     return found, bool(later)
 
 
-def _interest(network: Network, node: int) -> tuple[int, int, int]:
+def _priority(network: Network, node: int) -> tuple[int, int, int]:
     return _KIND_ORDER.index(network.kinds[node]), *network.by_degree(node)
 
 
 def _strongest(
     network: Network, ages: dict[int, _Age], node: int, edges: list[tuple[Edge, int]]
 ) -> list[tuple[Edge, int]]:
-    """One link for each other work: older works first, then those with most in common."""
+    """Keep one link per other work: older works first, then by weight and shared neighbours."""
 
     def rank(pair: tuple[Edge, int]) -> tuple[bool, int, bool, float, Edge]:
         edge, other = pair
@@ -94,7 +96,9 @@ def _strongest(
     return list(best.values())
 
 
-def _kin(network: Network, ages: dict[int, _Age], node: int) -> tuple[int, list[int]] | None:
+def _closest_unlinked(
+    network: Network, ages: dict[int, _Age], node: int
+) -> tuple[int, list[int]] | None:
     own = network.neighbours[node]
     subjects = [n for n in own if network.kinds[n] in ("concept", "reference")]
     subjects.sort(key=lambda n: (network.degrees[n], n))

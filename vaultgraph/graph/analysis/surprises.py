@@ -1,4 +1,4 @@
-"""Links that a reader would not expect, each with what makes it so."""
+"""Finds unexpected links: those between code and prose, and rare ones between topics."""
 
 import heapq
 import re
@@ -27,7 +27,7 @@ def surprises(
     crossings: Mapping[tuple[int, int], int],
     top: int,
 ) -> list[Surprise]:
-    """Code to paper outweighs code to code, and a rare link across topics a common one."""
+    """Rank links, favouring code-to-paper links and those between rarely linked topics."""
     kinds, degrees, scored = network.kinds, network.degrees, []
     test_files = {n for n in network.of_kind("file") if _TEST.search(network.nodes[n].file)}
     tests = {node for node, whole in enumerate(network.wholes) if whole in test_files}
@@ -38,17 +38,17 @@ def surprises(
         between = 0 if a == b else crossings.get((a, b) if a < b else (b, a), 0)
         if not (mixed or between) or confidence == "AMBIGUOUS" or relation == "duplicate_of":
             continue
-        is_list = network.nodes[source].file.endswith(".bib")  # it names works without joining them
+        is_list = network.nodes[source].file.endswith(".bib")  # it lists unrelated works
         if kinds[source] in _ENDS and kinds[target] in _ENDS and not is_list:
             score = 1 + 2 / between if between else 0.0
             if mixed:
-                # That a manual names a function is to be expected.
+                # Documentation is expected to name code, but a paper is not.
                 score += 5 if "paper" in (kinds[source], kinds[target]) else 0.5
             elif kinds[source] not in CODE_KINDS:
                 score += 0.5 if kinds[source] == kinds[target] else 0.75
             elif relation == "imports" or source in tests:
                 score /= 2  # an import says less than its use, and tests use everything
-            # Everything links to a hub.
+            # A link to a hub is less surprising, because everything links to it.
             scored.append((-score - degrees[target] ** -0.5, edge, mixed, between))
 
     chosen: list[Surprise] = []

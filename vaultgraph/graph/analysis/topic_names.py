@@ -1,4 +1,4 @@
-"""Names for topics that tell each from the others."""
+"""Names each topic so that it can be told from the others."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,22 +9,22 @@ from vaultgraph.graph.analysis.topic_summary import TopicSummary
 from vaultgraph.text.normalize import shorten
 
 _NAME_LENGTH, _TITLE_LENGTH = 60, 80
-# The first words of these make a poor name.
-_UNTITLED = {"tweet": "Tweets", "image": "Pictures", "media": "Recordings", "file": "Code"}
+# These kinds have no real title to name a topic after.
+_UNTITLED_KINDS = {"tweet": "Tweets", "image": "Pictures", "media": "Recordings", "file": "Code"}
 # Files that are named for their role, so that only their folder tells them apart.
-_FACELESS = frozenset({"__init__", "__main__", "index", "mod", "lib", "main"})
+_GENERIC_STEMS = frozenset({"__init__", "__main__", "index", "mod", "lib", "main"})
 _PLAIN_FOLDERS = frozenset({"src", "lib", "main"})
 _MOST_TRIED = 12
-# What a name's terms have in common, if anything: a folder, or "Tweets on".
-_SCOPE = re.compile(rf"(?:(\S+)(?::| -) |((?:{'|'.join(_UNTITLED.values())}) on) |Around )?")
+# The optional prefix of a name: a folder, a phrase such as "Tweets on", or "Around".
+_SCOPE = re.compile(rf"(?:(\S+)(?::| -) |((?:{'|'.join(_UNTITLED_KINDS.values())}) on) |Around )?")
 
 
 class TopicNamer:
-    """Leaves out of a new name the terms that other topics have in theirs."""
+    """Makes topic names that avoid the terms in the names given to `take`."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        # By a scope and a word: the words of each term that holds it.
+        # Maps a prefix and a word to the word sets of the taken terms that contain the word.
         self._taken: dict[tuple[str, str], list[set[str]]] = defaultdict(list)
 
     def take(self, name: str) -> None:
@@ -39,33 +39,33 @@ class TopicNamer:
         works = [nodes[node] for node in topic.works]
         files = [PurePosixPath(work.file) for work in works if work.kind == "file"]
         if 2 * len(files) > len(works):
-            return self._of_code(files)
+            return self._code_title(files)
         concepts = [nodes[node].label for node in topic.concepts[:_MOST_TRIED]]
         titles = [work.label for work in works[:_MOST_TRIED]]
-        terms = _distinct(self._free(concepts), 3)
+        terms = _distinct(self._unused(concepts), 3)
         if len(terms) > 1:
             return _capitalised(f"{', '.join(terms[:-1])} and {terms[-1]}", titles)
-        if heap := _UNTITLED.get(works[0].kind):
-            for term in self._free([*terms, *concepts], f"{heap} on"):
-                return f"{heap} on {term}"
+        if plural := _UNTITLED_KINDS.get(works[0].kind):
+            for term in self._unused([*terms, *concepts], f"{plural} on"):
+                return f"{plural} on {term}"
         leads = [shorten(re.split(r": | \(| - ", title)[0], _TITLE_LENGTH) for title in titles]
-        lead = (self._free(leads) or titles)[0]
+        lead = (self._unused(leads) or titles)[0]
         return "Around " + " and ".join(_distinct([shorten(lead, _TITLE_LENGTH), *terms], 2))
 
-    def _of_code(self, files: list[PurePosixPath]) -> str:
-        """The deepest folder that holds a good part of the files, and the central files."""
+    def _code_title(self, files: list[PurePosixPath]) -> str:
+        """Name a topic after the deepest folder with 40% of its files, and its central files."""
         held = Counter(file.parts[:depth] for file in files for depth in range(len(file.parts)))
-        homes = [folder for folder, count in held.items() if 5 * count >= 2 * len(files)]
+        folders = [folder for folder, count in held.items() if 5 * count >= 2 * len(files)]
         lead = files[0].parts
-        folder = max(homes, key=lambda home: (lead[: len(home)] == home, len(home), held[home]))
+        folder = max(folders, key=lambda it: (lead[: len(it)] == it, len(it), held[it]))
         place = ".".join([part for part in folder if part not in _PLAIN_FOLDERS][-2:])
-        stems = [f.parent.name if f.stem in _FACELESS else f.stem for f in files[:_MOST_TRIED]]
+        stems = [f.parent.name if f.stem in _GENERIC_STEMS else f.stem for f in files[:_MOST_TRIED]]
         stems = [stem for stem in stems if stem and stem not in folder]
-        names = ", ".join(_distinct(self._free(stems, place) or stems, 3))
+        names = ", ".join(_distinct(self._unused(stems, place) or stems, 3))
         return ": ".join(filter(None, (place, names))) or files[0].name
 
-    def _free(self, terms: list[str], scope: str = "") -> list[str]:
-        """Those that are no part of a taken term, and no mere variety of one."""
+    def _unused(self, terms: list[str], scope: str = "") -> list[str]:
+        """Drop each term that is part of a taken term, or that is mostly made of one."""
         return [
             term
             for term, words in zip(terms, map(_words, terms), strict=True)
@@ -78,7 +78,7 @@ class TopicNamer:
 
 
 def _capitalised(name: str, titles: list[str]) -> str:
-    """Unless its first word is one that stays small even in a title, as programs' names do."""
+    """Capitalise a name, unless titles keep its first word in lower case, as for a program."""
     first = name.split()[0].rstrip(",")
     for words in (re.findall(r"[\w-]+", title) for title in titles):
         others = [word for word in words if len(word) > 4 and word != first]
@@ -89,7 +89,7 @@ def _capitalised(name: str, titles: list[str]) -> str:
 
 
 def _distinct(terms: list[str], most: int) -> list[str]:
-    """The first terms that repeat no word and fit in a name."""
+    """Return the first terms that share no word and together fit in a name."""
     chosen: list[str] = []
     used: set[str] = set()
     for term in terms:

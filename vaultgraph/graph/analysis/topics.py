@@ -1,4 +1,4 @@
-"""The topics as their notes have them, and how topics stand to one another."""
+"""Reads the topics from their notes, matches new topics to old ones and counts their links."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -10,7 +10,7 @@ from vaultgraph.vault.index.index import Index
 
 
 def topics(index: Index) -> tuple[Topic, ...]:
-    """The largest first."""
+    """Return the topics, the largest first."""
     network, copies = Network(index), index.resolver().copies
     members: dict[tuple[int, str], list[int]] = {}
     for number, path, id in index.db.execute(
@@ -29,13 +29,13 @@ def topics(index: Index) -> tuple[Topic, ...]:
 
 
 def successors(old: Sequence[Collection[str]], new: Sequence[Collection[str]]) -> dict[int, int]:
-    """For each new group of ids that continues an old one, the old one's position."""
+    """Map the position of each new group of ids to that of the old group that it continues."""
     former = {id: at for at, group in enumerate(old) for id in group}
     pairs = []
     for at, group in enumerate(new):
         for was, shared in Counter(former[id] for id in group if id in former).items():
             smaller, larger = sorted((len(old[was]), len(group)))
-            # Beyond this, the old name would no longer tell what is in the topic.
+            # With less overlap, the old name would no longer describe the topic.
             if 2 * shared >= smaller and 4 * shared >= larger:
                 pairs.append((-shared / (smaller + larger - shared), at, was))
     found: dict[int, int] = {}
@@ -48,7 +48,7 @@ def successors(old: Sequence[Collection[str]], new: Sequence[Collection[str]]) -
 
 
 def crossings(network: Network, topic_of: Mapping[int, int]) -> Counter[tuple[int, int]]:
-    """How many links join each pair of topics. The lower position stands first."""
+    """Count the links between each pair of topics, keyed with the lower position first."""
     found: Counter[tuple[int, int]] = Counter()
     for source, target, relation, _ in network.edges:
         a, b = topic_of.get(source), topic_of.get(target)

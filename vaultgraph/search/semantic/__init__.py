@@ -1,1 +1,1 @@
-"""Search by meaning, with an embedding model."""
+"""Searches by meaning, with an embedding model."""

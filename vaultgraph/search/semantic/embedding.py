@@ -1,4 +1,4 @@
-"""A text as vectors, from an ONNX model: one for the whole, and one for each word in it."""
+"""Embeds a text with an ONNX model: one vector for the whole text, and one for each word."""
 
 import functools
 import hashlib
@@ -18,7 +18,7 @@ from vaultgraph.vault.index.tokenize import UNSPACED
 
 Vectors = NDArray[np.float32]
 
-_LONGEST = 256
+_MOST_TOKENS = 256
 _WORD = re.compile(rf"{UNSPACED.pattern.rstrip('+')}|(?:(?!{UNSPACED.pattern})[^\W_])+")
 
 
@@ -37,15 +37,17 @@ class Model:
         network = model_files.network_in(folder)
         assert network
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # texts run side by side instead
+        options.intra_op_num_threads = 1  # several texts are embedded in parallel instead
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
             self._tokenizer = Tokenizer.from_file(str(folder / model_files.TOKENIZER))
             self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(_LONGEST)
+            self._tokenizer.enable_truncation(_MOST_TOKENS)
             self._inputs = [given.name for given in self._session.get_inputs()]
-            self._by_first = _settings(folder / model_files.POOLING).get("pooling_mode_cls_token")
+            self._cls_pooling = _settings(folder / model_files.POOLING).get(
+                "pooling_mode_cls_token"
+            )
             self._prompts = _settings(folder / model_files.PROMPTS).get("prompts") or {}
             self.size = len(self.embed("a test").whole)
         except Exception as error:  # both libraries raise bare exceptions
@@ -53,12 +55,12 @@ class Model:
             raise ModelUnavailable(f"cannot use the model in {folder}: {cause}") from error
         with network.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256")
-        digest.update(repr((self._by_first, self._prompts)).encode())
+        digest.update(repr((self._cls_pooling, self._prompts)).encode())
         digest.update((folder / model_files.TOKENIZER).read_bytes())
         self.fingerprint = digest.digest()
 
     def embed(self, text: str, *, is_question: bool = False) -> Embedded:
-        """One text at a time: in a batch, a quantized model's output depends on the others."""
+        """Embed one text. In a batch, a quantized model's output would depend on the others."""
         roles = ("query",) if is_question else ("document", "passage")
         prompt = next((self._prompts[role] for role in roles if role in self._prompts), "")
         text = prompt + text
@@ -68,7 +70,7 @@ class Model:
         feed = {name: known.get(name, np.zeros_like(ids)) for name in self._inputs}
         # A model that pools for itself gives one row, which then stands for every word.
         tokens = np.atleast_2d(self._session.run(None, feed)[0][0]).astype(np.float32)
-        whole = _unit(tokens[0] if self._by_first else tokens.mean(axis=0))
+        whole = _unit(tokens[0] if self._cls_pooling else tokens.mean(axis=0))
 
         word_at = {
             at: word

@@ -1,4 +1,4 @@
-"""Where an embedding model's files are: in a folder, or in this machine's copy of a hub's."""
+"""Locates an embedding model's files in a folder or the Hugging Face cache, or downloads them."""
 
 import os
 import re
@@ -24,14 +24,14 @@ class ModelUnavailable(VaultgraphError):
 
 
 def network_in(folder: Path) -> Path | None:
-    """The ONNX file, if the folder holds a whole model."""
+    """Return the ONNX file, if the folder holds a complete model."""
     if not (folder / TOKENIZER).is_file():
         return None
     return next((folder / name for name in NETWORKS if (folder / name).is_file()), None)
 
 
 def locate(model: str, home: Path, *, download: bool, announce: Callable[[str], None]) -> Path:
-    """The folder of `model`, which is a path from `home` or a name on the hub."""
+    """Return the folder of `model`, which is a path from `home` or a name on the hub."""
     if not all(map(find_spec, ("numpy", "onnxruntime", "tokenizers", "huggingface_hub"))):
         raise ModelUnavailable(
             "semantic search needs an extra: pip install '.[semantic]' in your clone"
@@ -65,8 +65,8 @@ def _download(model: str) -> Path:
     def fetch(name: str) -> Path | None:
         try:
             return Path(hf_hub_download(model, name))
-        except Exception as error:  # the client passes on those of its HTTP library
-            # By the status, since a mirror may not pass on the header that names the error.
+        except Exception as error:  # the client lets its HTTP library's errors through
+            # Check the status, since a mirror may drop the header that names the error.
             reply = getattr(error, "response", getattr(error.__cause__, "response", None))
             status = getattr(reply, "status_code", None)
             if status == HTTPStatus.NOT_FOUND and not isinstance(error, RepositoryNotFoundError):
@@ -79,7 +79,7 @@ def _download(model: str) -> Path:
     if any(map(fetch, NETWORKS)):
         fetch(POOLING)
         fetch(PROMPTS)
-        # Last, since it is what marks the copy as whole.
+        # Fetch the tokenizer last, because its presence marks the download as complete.
         if tokenizer := fetch(TOKENIZER):
             return tokenizer.parent
     raise ModelUnavailable(f"{model} has no ONNX file with a {TOKENIZER}")

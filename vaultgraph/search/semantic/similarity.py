@@ -1,7 +1,7 @@
-"""How close passages are to a question in meaning.
+"""Scores passages by how close they are to a question in meaning.
 
-One vector for a passage finds the subject but blurs the detail. So it only picks candidates, and
-each word of the question then looks for its closest word in each of them, or in its title.
+A passage's single vector loses detail, so it mainly selects candidates. Each word of the question
+is then matched with the closest word in the candidate or its title (late interaction).
 """
 
 import math
@@ -16,16 +16,13 @@ from vaultgraph.search.semantic.embedding import Model, Vectors
 from vaultgraph.search.semantic.vectors import Progress, VectorStore
 from vaultgraph.vault.index.index import Index
 
-# The weight of a passage's one vector, beside that of its words.
-_WHOLE = 0.35
-# A long source has many chances to hold a passage that is close by luck.
-_SIZE = 0.025
+_PASSAGE_WEIGHT = 0.35  # of the passage's own vector, relative to its word vectors
+_SIZE_PENALTY = 0.025  # a long source is likelier to have a passage that is close by chance
 _SAMPLE = 48
-# The cosine of a vector with its own signs.
-_SIGNS = math.sqrt(2 / math.pi)
+_SIGN_COSINE = math.sqrt(2 / math.pi)  # the expected cosine of a vector with its signs
 
 
-class _Asked(NamedTuple):
+class _Question(NamedTuple):
     wholes: Vectors  # the cosine with each passage
     words: Vectors
     weights: Vectors
@@ -45,22 +42,22 @@ class Similarity:
         self._sizes = Counter(self._notes)
         file = index.layout.private / "vectors.sqlite"
         self._store = VectorStore(file, model, {*self._texts, *self._titles}, progress)
-        self._asked: dict[str, _Asked] = {}
+        self._questions: dict[str, _Question] = {}
         self._scales: dict[str, tuple[float, float]] = {}
 
     def close(self) -> None:
         self._store.close()
 
     def nearest(self, text: str, count: int, among: Collection[int] | None = None) -> list[int]:
-        """The numbers of the passages whose wholes are closest to `text`."""
+        """Return the numbers of the passages whose vectors are closest to that of `text`."""
         rows = np.arange(len(self._rows))
         if among is not None:
             rows = np.array(sorted(self._rows[n] for n in among if n in self._rows), int)
-        best = np.argsort(-self._ask(text).wholes[rows], kind="stable")[:count]
+        best = np.argsort(-self._embed(text).wholes[rows], kind="stable")[:count]
         return [self._numbers[row] for row in rows[best]]
 
     def scores(self, text: str, numbers: Sequence[int]) -> list[float]:
-        """About 0 for a passage picked at random, and about 1 for the closest in the vault."""
+        """Score passages from about 0, for a random one, to about 1, for the vault's closest."""
         if not numbers:
             return []
         if text not in self._scales:
@@ -68,30 +65,32 @@ class Similarity:
             usual = float(np.quantile(self._raw(text, sample), 0.4))
             best = max(self._raw(text, self.nearest(text, _SAMPLE)))
             self._scales[text] = usual, max(best - usual, 0.05)
-        usual, reach = self._scales[text]
-        return [max(0, score - usual) / reach for score in self._raw(text, numbers)]
+        usual, spread = self._scales[text]
+        return [max(0, score - usual) / spread for score in self._raw(text, numbers)]
 
-    def _ask(self, text: str) -> _Asked:
-        if text not in self._asked:
+    def _embed(self, text: str) -> _Question:
+        if text not in self._questions:
             whole, words, each = self._model.embed(text, is_question=True)
             weights = np.array(self._lexicon.rarities(words) or [1], np.float32)
-            self._asked[text] = _Asked(
+            self._questions[text] = _Question(
                 self._store.closeness(self._texts, whole),
-                each.T / np.float32(_SIGNS * math.sqrt(self._model.size)),
+                each.T / np.float32(_SIGN_COSINE * math.sqrt(self._model.size)),
                 weights / weights.sum(),
             )
-        return self._asked[text]
+        return self._questions[text]
 
     def _raw(self, text: str, numbers: Sequence[int]) -> list[float]:
-        asked = self._ask(text)
+        question = self._embed(text)
         rows = [self._rows[number] for number in numbers]
         texts = {text for row in rows for text in (self._texts[row], self._titles[row])}
         closest = {
-            own: (signs @ asked.words).max(axis=0) for own, signs in self._store.words(texts)
+            own: (signs @ question.words).max(axis=0) for own, signs in self._store.words(texts)
         }
         scores = []
         for row in rows:
             words = np.maximum(closest[self._texts[row]], closest[self._titles[row]])
-            score = round(float(words @ asked.weights + _WHOLE * asked.wholes[row]), 5)
-            scores.append(score - _SIZE * math.log(self._sizes[self._notes[row]]))
+            score = round(
+                float(words @ question.weights + _PASSAGE_WEIGHT * question.wholes[row]), 5
+            )
+            scores.append(score - _SIZE_PENALTY * math.log(self._sizes[self._notes[row]]))
         return scores

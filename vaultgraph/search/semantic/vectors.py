@@ -1,4 +1,4 @@
-"""The vectors of a vault's texts, kept by what each text says. The file may be deleted."""
+"""Caches the vectors of a vault's texts in SQLite, by text hash. The file may be deleted."""
 
 import hashlib
 import os
@@ -15,7 +15,7 @@ from vaultgraph.search.semantic.embedding import Model, Vectors
 from vaultgraph.vault.index import database
 
 _VERSION = 1
-# A whole text has a byte for each dimension, and a word has a bit. Every question reads all of the
+# A text's vector takes a byte per dimension, and a word's a bit. Every question reads all of the
 # first table and little of the second.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS wholes (key INTEGER PRIMARY KEY, vector BLOB);
@@ -28,7 +28,7 @@ Progress = Callable[[str, int, int], None]
 
 
 class VectorStore:
-    """Holds the vectors of exactly `texts` once it is made, in the file if that can be written."""
+    """Embeds the `texts` that are not cached yet. Works in memory if the file is unusable."""
 
     def __init__(self, path: Path, model: Model, texts: Iterable[str], progress: Progress) -> None:
         self._path, self._model = path, model
@@ -37,7 +37,7 @@ class VectorStore:
             try:
                 self._db = database.connect(place, _SCHEMA, _VERSION)
                 try:
-                    self._catch_up(progress)
+                    self._embed_missing(progress)
                 except BaseException:
                     self.close()
                     raise
@@ -52,18 +52,18 @@ class VectorStore:
         self._db.close()
 
     def closeness(self, texts: Iterable[str], vector: Vectors) -> Vectors:
-        """The cosine of `vector` with each text."""
-        # In whole numbers, so that the result does not depend on where a row stands.
-        products = np.einsum("ij,j->i", self._matrix, _bytes(vector), dtype=np.int32)
-        cosines = products / (self._lengths * max(1, np.linalg.norm(_bytes(vector))))
+        """Return the cosine of `vector` with each text."""
+        # Use integers, so that the result does not depend on a row's position.
+        products = np.einsum("ij,j->i", self._matrix, _quantized(vector), dtype=np.int32)
+        cosines = products / (self._lengths * max(1, np.linalg.norm(_quantized(vector))))
         return np.asarray(cosines[[self._rows[self.keys[text]] for text in texts]], np.float32)
 
     def words(self, texts: Collection[str]) -> Iterator[tuple[str, Vectors]]:
-        """For each text, a row of 1 and -1 for each of its words."""
+        """Yield each text with a matrix that has one row of 1 and -1 for each of its words."""
         query = f"SELECT key, signs FROM words WHERE key IN {ANY_OF}"
         try:
             signs = dict(self._db.execute(query, (listed(self.keys[text] for text in texts),)))
-        except sqlite3.DatabaseError:  # the facade asks again, and then the file is made anew
+        except sqlite3.DatabaseError:  # the API retries, which rebuilds the file
             self.close()
             database.discard(self._path)
             raise
@@ -76,7 +76,7 @@ class VectorStore:
         digest = hashlib.blake2b(text.encode(), digest_size=8, key=self._model.fingerprint)
         return int.from_bytes(digest.digest(), signed=True)
 
-    def _catch_up(self, progress: Progress) -> None:
+    def _embed_missing(self, progress: Progress) -> None:
         self._db.execute("PRAGMA busy_timeout = 10000")
         wholes = dict(self._db.execute("SELECT key, vector FROM wholes"))
         missing = [text for text, key in self.keys.items() if key not in wholes]
@@ -89,7 +89,7 @@ class VectorStore:
                     self._db.execute("BEGIN IMMEDIATE")
                     for text, (whole, _, each) in zip(batch, made, strict=True):
                         key, signs = self.keys[text], np.packbits(each > 0, axis=1).tobytes()
-                        wholes[key] = _bytes(whole).tobytes()
+                        wholes[key] = _quantized(whole).tobytes()
                         self._db.execute("REPLACE INTO wholes VALUES (?, ?)", (key, wholes[key]))
                         self._db.execute("REPLACE INTO words VALUES (?, ?)", (key, signs))
         if missing:
@@ -104,10 +104,10 @@ class VectorStore:
         self._matrix = np.frombuffer(joined, np.int8).reshape(-1, self._model.size)
         squares = np.einsum("ij,ij->i", self._matrix, self._matrix, dtype=np.int32)
         self._lengths = np.sqrt(np.maximum(squares, 1))
-        # From here on the file is read as it stands now, whatever another query prunes.
+        # Hold a read transaction, so that another query's pruning cannot remove our rows.
         self._db.execute("BEGIN")
         self._db.execute("SELECT 1 FROM words LIMIT 1").fetchall()
 
 
-def _bytes(vector: Vectors) -> NDArray[np.int8]:
+def _quantized(vector: Vectors) -> NDArray[np.int8]:
     return np.asarray(np.round(vector * (127 / max(1e-9, np.abs(vector).max()))), np.int8)
