@@ -62,8 +62,8 @@ def estimate(
     from vaultgraph.builder.dry_run import dry_run
     from vaultgraph.builder.sources.folders import checked
 
-    layout = _layout(Path(vault or default_vault()), checked(folders))
-    layout = _with_options(layout, _given(mode, code_only, ocr, exclude))
+    target, added = Path(vault or default_vault()), checked(folders)
+    layout = _layout(target, added, _given(mode, code_only, ocr, exclude))
     return dry_run(layout, choose(**model), progress)
 
 
@@ -78,13 +78,12 @@ def build_with(
 ) -> BuildResult:
     """Build under the vault's lock. With `afresh`, offer skipped agent tasks again."""
     from vaultgraph.builder.pipeline import run_build
-    from vaultgraph.builder.sources.folders import with_folders
 
-    layout = _with_options(_layout(target, added), given or {})
+    layout = _layout(target, added, given or {})
     try:
         with layout.locked():
             if (layout.home / settings.FILE_NAME).exists():  # the last writer may have changed it
-                layout = _with_options(with_folders(open_layout(target), list(added)), given or {})
+                layout = _layout(target, added, given or {})
             settings.save(layout.home / settings.FILE_NAME, layout.settings)
             if afresh and setup.backend != "none":
                 reopen_tasks(layout)
@@ -100,13 +99,11 @@ def _given(
     return {"mode": mode, "code_only": code_only, "ocr": ocr, "exclude": patterns}
 
 
-def _layout(target: Path, added: Sequence[Path]) -> Layout:
+def _layout(target: Path, added: Sequence[Path], given: dict[str, Any]) -> Layout:
+    """Open or plan the vault, with the `added` folders and the `given` options applied."""
     from vaultgraph.builder.sources.folders import with_folders
 
-    return with_folders(plan_layout(target, added), list(added)) if added else open_layout(target)
-
-
-def _with_options(layout: Layout, given: dict[str, Any]) -> Layout:
+    layout = with_folders(plan_layout(target, added), added) if added else open_layout(target)
     options = layout.settings.build.with_changes(given)
     try:  # or the vault would be left with settings that it cannot read
         msgspec.convert(asdict(options), type(options))

@@ -14,8 +14,7 @@ from vaultgraph.vault.layout import open_layout
 
 def export_file(db: Connection, format: str, output: AnyPath | None) -> Path:
     layout = open_layout(db.root)
-    home = layout.home
-    usual = home / format_named(format).file
+    usual = layout.home / format_named(format).file
     given = Path(output).expanduser() if output else None
     file = given / usual.name if given and given.is_dir() else given or usual
     target = file.resolve()
@@ -30,11 +29,11 @@ def export_file(db: Connection, format: str, output: AnyPath | None) -> Path:
             f"{file} has been edited, so it was left alone. "
             "Rename it, or name the file to write with -o."
         )
-    data = render_export(db, format, in_vault=file.parent.resolve() == home)
+    data = render_export(db, format, in_vault=file.parent.resolve() == layout.home)
     if file.exists() and not file.is_file():  # a pipe or a device must not be replaced
         file.write_bytes(data)
     else:
-        disk.write(file.resolve(), data)
+        disk.write(target, data)
     return file
 
 

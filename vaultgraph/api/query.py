@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -23,8 +24,10 @@ from vaultgraph.vault.layout import Layout, VaultBusy, open_layout
 
 if TYPE_CHECKING:
     from vaultgraph.search.semantic.embedding import Model
+    from vaultgraph.search.semantic.similarity import Similarity
 
 _T = TypeVar("_T")
+_Job = Callable[[Index, "Similarity | None"], _T]
 
 
 def answer_request(
@@ -46,7 +49,7 @@ def answer_request(
         model, request = None, replace(request, remarks=(f"By words alone: {error}.",))
     if choice != layout.settings.search:
         _remember(db.root, choice, progress)
-    return _with_ranker(db, model, progress, lambda new_ranker: answer(new_ranker(), request))
+    return _run(db, model, progress, lambda index, sim: answer(Ranker(index, sim), request))
 
 
 def run_benchmark(
@@ -67,31 +70,18 @@ def run_benchmark(
     layout = open_layout(db.root)
     choice = _choice(layout, semantic, semantic_model)
     model = _load_model(layout, choice, bool(semantic or semantic_model), progress)
-
-    def measure(new_ranker: Callable[[], Ranker]) -> Benchmark:
-        index = new_ranker().index
-        asked = given or benchmark.made_up_questions(index)
-        return benchmark.measure(index, asked, budget, new_ranker)
-
-    return _with_ranker(db, model, progress, measure)
+    return _run(db, model, progress, partial(benchmark.measure, given, budget))
 
 
-def _with_ranker(
-    db: Connection,
-    model: Model | None,
-    progress: Progress,
-    job: Callable[[Callable[[], Ranker]], _T],
-) -> _T:
-    """Run `job` with a function that makes a new ranker, since each question needs its own."""
-
+def _run(db: Connection, model: Model | None, progress: Progress, job: _Job[_T]) -> _T:
     def run(index: Index) -> _T:
         index.db.execute("BEGIN")  # a build that ends meanwhile must not change the tables
         if model is None:
-            return job(lambda: Ranker(index))
+            return job(index, None)
         from vaultgraph.search.semantic.similarity import Similarity
 
         with closing(Similarity(index, model, progress)) as similarity:
-            return job(lambda: Ranker(index, similarity))
+            return job(index, similarity)
 
     return db.run(run)
 

@@ -57,21 +57,20 @@ def card_box(centre: complex, size: complex) -> dict[str, int]:
     return {name: round(value) for name, value in box.items()}
 
 
-def facing_side(direction: complex, card: complex) -> str:
-    """Return the side at which a line in this direction leaves a card of this size."""
+def edge_ends(start: str, end: str, direction: complex, card: complex) -> dict[str, str]:
+    """Join two cards of this size by the sides that face each other."""
     if abs(direction.real) * card.imag > abs(direction.imag) * card.real:
-        return "right" if direction.real > 0 else "left"
-    return "bottom" if direction.imag > 0 else "top"
+        sides = ("right", "left") if direction.real > 0 else ("left", "right")
+    else:
+        sides = ("bottom", "top") if direction.imag > 0 else ("top", "bottom")
+    return {"fromNode": start, "fromSide": sides[0], "toNode": end, "toSide": sides[1]}
 
 
 def _edge(link: LinkRow, centres: dict[str, complex]) -> dict[str, str]:
     direction = centres[link.target] - centres[link.source]
     edge = {
         "id": f"{link.source}-{link.target}",
-        "fromNode": link.source,
-        "fromSide": facing_side(direction, _CARD),
-        "toNode": link.target,
-        "toSide": facing_side(-direction, _CARD),
+        **edge_ends(link.source, link.target, direction, _CARD),
         "label": link.relation.replace("_", " "),
     }
     if colour := _DOUBT_COLOURS.get(link.confidence):

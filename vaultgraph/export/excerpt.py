@@ -1,7 +1,7 @@
 """Selects the nodes and links that fit in a picture."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from vaultgraph.export.snapshot import LinkRow, NodeRow, Snapshot
 from vaultgraph.model import Provenance
@@ -10,8 +10,7 @@ from vaultgraph.model import Provenance
 _WEIGHTS = {"package": 0.1, "person": 0.3, "function": 0.4, "reference": 0.4, "tweet": 0.7}
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     nodes: list[NodeRow]  # the most important first
     links: list[LinkRow]  # at most one for a pair of nodes
     degrees: Counter[str]  # in the whole graph

@@ -1,6 +1,7 @@
 """Writes `graph.graphml`, for Gephi, yEd, Cytoscape and NetworkX."""
 
 import io
+from typing import Any
 
 from vaultgraph.export.snapshot import LINK_FIELDS, NODE_FIELDS, LinkRow, NodeRow, Snapshot
 from vaultgraph.export.xml_text import xml_characters
@@ -21,7 +22,7 @@ def graphml(graph: Snapshot) -> bytes:
         key = f"{source}-{target}-{network.number_of_edges(source, target)}"
         network.add_edge(source, target, key, **_data(link, LINK_FIELDS))
     file = io.BytesIO()
-    writer = GraphMLWriterLxml(file)
+    writer: Any = GraphMLWriterLxml(file)  # its stubs are incomplete
     # `write_graphml` would not declare a field that is empty everywhere.
     for scope, names in (("node", NODE_FIELDS), ("edge", LINK_FIELDS)):
         for name in names:
@@ -33,11 +34,9 @@ def graphml(graph: Snapshot) -> bytes:
 
 def _data(record: NodeRow | LinkRow, names: list[str]) -> dict[str, str | int]:
     """Join lists and leave out empty values, because GraphML has neither lists nor nulls."""
-    values = {name: getattr(record, name) for name in names}
-    return {name: _value(value) for name, value in values.items() if value not in (None, "", ())}
-
-
-def _value(value: str | int | tuple[str, ...]) -> str | int:
-    if isinstance(value, tuple):
-        value = "; ".join(value)
-    return xml_characters(value) if isinstance(value, str) else value
+    data = {}
+    for name in names:
+        if (value := getattr(record, name)) not in (None, "", ()):
+            value = "; ".join(value) if isinstance(value, tuple) else value
+            data[name] = xml_characters(value) if isinstance(value, str) else value
+    return data

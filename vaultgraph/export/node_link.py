@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import msgspec
 
@@ -26,8 +26,7 @@ def to_networkx(graph: Snapshot) -> MultiDiGraph[str]:
     from networkx import node_link_graph
 
     data = msgspec.json.decode(graph_json(graph))
-    loaded: MultiDiGraph[str] = node_link_graph(data, edges="links")
-    return loaded
+    return cast("MultiDiGraph[str]", node_link_graph(data, edges="links"))
 
 
 def _lines(records: Sequence[object]) -> bytes:

@@ -59,17 +59,14 @@ def _spread_evenly(points: list[complex]) -> list[complex]:
 
 
 def _nearest_free(wanted: complex, size: complex, boxes: list[tuple[complex, complex]]) -> complex:
-    points = (wanted + _spiral(turn) * size.imag / 3 for turn in count())
-    return next(
-        point
-        for point in (complex(round(point.real), round(point.imag)) for point in points)
+    """Walk a spiral outwards from `wanted` until the box overlaps no other."""
+    for turn in count():
+        exact = wanted + cmath.rect(math.sqrt(turn), turn * _GOLDEN_ANGLE) * size.imag / 3
+        point = complex(round(exact.real), round(exact.imag))
         if all(
             2 * abs(point.imag - centre.imag) >= size.imag + other.imag
             or 2 * abs(point.real - centre.real) >= size.real + other.real
             for centre, other in boxes
-        )
-    )
-
-
-def _spiral(turn: int) -> complex:
-    return cmath.rect(math.sqrt(turn), turn * _GOLDEN_ANGLE)
+        ):
+            break
+    return point

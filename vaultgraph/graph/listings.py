@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from vaultgraph.graph import store
+from vaultgraph.graph.store import LinkFilter
 from vaultgraph.model import SHARED_KINDS, Node
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault.index.index import Index
@@ -38,9 +39,7 @@ def complete(index: Index, text: str, limit: int) -> tuple[Node, ...]:
     return store.nodes_in_order(index, ids)
 
 
-def recent(
-    index: Index, limit: int, kinds: Collection[str], only: store.LinkFilter
-) -> tuple[Node, ...]:
+def recent(index: Index, limit: int, kinds: Collection[str], only: LinkFilter) -> tuple[Node, ...]:
     """List the newest nodes. With no filter, leave out symbols, packages and shared notes."""
     where, values = _having_link(only)
     if kinds or not values:
@@ -54,13 +53,13 @@ def recent(
     return store.nodes_in_order(index, [id for (id,) in rows])
 
 
-def linked(index: Index, ids: Collection[str], only: store.LinkFilter) -> frozenset[str]:
+def linked(index: Index, ids: Collection[str], only: LinkFilter) -> frozenset[str]:
     where, values = _having_link(only)
     query = f"SELECT id FROM nodes WHERE id IN {store.ANY_OF} AND {where}"
     return frozenset(id for (id,) in index.db.execute(query, (store.listed(ids), *values)))
 
 
-def _having_link(only: store.LinkFilter) -> tuple[str, list[str]]:
+def _having_link(only: LinkFilter) -> tuple[str, list[str]]:
     """Return an SQL condition on `nodes`: the node has a link that passes the filter."""
     where, values = only.sql()
     if not values:

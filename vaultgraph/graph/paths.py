@@ -84,10 +84,8 @@ class _Search:
                         shortest, meeting = total + best[1 - side][other][0], other
         if not meeting:
             return math.inf, ()
-        return shortest, (
-            *reversed(_backtrack(best[0], meeting)),
-            *_backtrack(best[1], meeting)[1:],
-        )
+        first_half, second_half = (_backtrack(paths, meeting) for paths in best)
+        return shortest, (*reversed(first_half), *second_half[1:])
 
     def route(self, ids: tuple[str, ...]) -> Route:
         links = (self._link(a, b) for a, b in pairwise(ids))
@@ -104,9 +102,8 @@ class _Search:
                     (id, *self._values),
                 )
             )
-            self._node_costs |= _node_costs(
-                self._index, {o for o, _ in hops if o not in self._node_costs}
-            )
+            new = {other for other, _ in hops if other not in self._node_costs}
+            self._node_costs |= _node_costs(self._index, new)
         return self._known[id, side]
 
     def _link(self, a: str, b: str) -> Link:

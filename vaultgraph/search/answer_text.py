@@ -58,8 +58,8 @@ class AnswerText:
         start = max(a for a, _ in sentence_spans(passage.text) if a <= first)
         for end in range(len(passage.text), start, -8):
             if end < first + 16 and start < first:  # the sentence's start would push the match out
-                rest = replace(passage, text=passage.text[first:], matches=())
-                return self.add_start_of(replace(rest, matches=_within(passage, first, None)))
+                rest, matches = passage.text[first:], _within(passage, first, None)
+                return self.add_start_of(replace(passage, text=rest, matches=matches))
             text = shorten(passage.text[start:], end - start)
             cut = replace(passage, text=text, matches=_within(passage, start, start + len(text)))
             if self._add("passages", _passage_text(cut, 1, titled=False)):

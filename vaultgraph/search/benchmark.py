@@ -1,8 +1,9 @@
 """Measures how many tokens answers save and how often they are right, against plain BM25."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -18,6 +19,9 @@ from vaultgraph.text.normalize import fold
 from vaultgraph.text.tokens import tokens
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.index.tokenize import terms
+
+if TYPE_CHECKING:
+    from vaultgraph.search.semantic.similarity import Similarity
 
 _MADE_UP = 10
 
@@ -56,7 +60,7 @@ def read_questions(path: Path) -> list[Question]:
     return questions
 
 
-def made_up_questions(index: Index) -> list[Question]:
+def _made_up_questions(index: Index) -> list[Question]:
     """Ask about each of the most linked notes. With no answers, this measures size only."""
     rows = index.db.execute(
         "SELECT label FROM nodes ORDER BY kind IN ('person', 'package', 'reference'),"
@@ -67,28 +71,27 @@ def made_up_questions(index: Index) -> list[Question]:
 
 
 def measure(
-    index: Index, questions: Sequence[Question], budget: int, new_ranker: Callable[[], Ranker]
+    questions: Sequence[Question] | None, budget: int, index: Index, similarity: "Similarity | None"
 ) -> Benchmark:
     texts = index.db.execute("SELECT text FROM passages WHERE role != 'card'")
     corpus = round(sum(cost(text) for (text,) in texts))
     if not corpus:
         raise VaultgraphError("this vault has no text to measure")
     trials, spent = [], 0
-    for question in questions:
-        found = answer(new_ranker(), QueryRequest(question.text, budget))
+    for question in questions or _made_up_questions(index):
+        found = answer(Ranker(index, similarity), QueryRequest(question.text, budget))
         ours = _holds(found.passages, question)
         plain = None if ours is None else _holds(_bm25(index, question.text, budget), question)
         trials.append(Trial(question.text, question.kind, tokens(found.text), ours, plain))
         # Charge a miss the whole budget, or finding nothing would count as the best saving.
         spent += budget if ours is False or not found.passages else tokens(found.text)
-    checked = [trial for trial in trials if trial.answered is not None]
     return Benchmark(
         budget=budget,
         corpus_tokens=corpus,
         answer_tokens=round(spent / len(trials)),
         ratio=round(corpus * len(trials) / spent, 1),
-        answered=_share([trial.answered for trial in checked]),
-        answered_by_bm25=_share([trial.answered_by_bm25 for trial in checked]),
+        answered=_share([trial.answered for trial in trials]),
+        answered_by_bm25=_share([trial.answered_by_bm25 for trial in trials]),
         trials=tuple(trials),
     )
 
@@ -121,4 +124,5 @@ def _holds(passages: Sequence[Passage], question: Question) -> bool | None:
 
 
 def _share(results: Sequence[bool | None]) -> float | None:
-    return round(results.count(True) / len(results), 3) if results else None
+    known = [result for result in results if result is not None]
+    return round(sum(known) / len(known), 3) if known else None

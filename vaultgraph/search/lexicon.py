@@ -57,11 +57,8 @@ class Lexicon:
 
     def terms(self, text: str, *, unfinished: bool = False) -> list[QueryTerm]:
         """Return the terms of `text` that occur in the vault, without stop words if possible."""
-        if unfinished or text not in self._texts:
-            self._texts[text] = self._terms(text, unfinished)
-        return self._texts[text]
-
-    def _terms(self, text: str, unfinished: bool) -> list[QueryTerm]:
+        if text in self._texts and not unfinished:
+            return self._texts[text]
         words = terms(text)
         last = words[-1] if unfinished and words else ""
         words = [word for word in words if word not in STOP_WORDS] or words
@@ -77,7 +74,8 @@ class Lexicon:
         for word in words:
             for term in self._known.get(word, ()):
                 found.setdefault(term.stem, term)
-        return list(found.values())
+        self._texts[text] = list(found.values())
+        return self._texts[text]
 
     def corrected(self, text: str) -> str:
         """Return `text` with the spelling corrections applied."""

@@ -154,7 +154,7 @@ def varied(hits: Sequence[Hit]) -> list[Hit]:
     for hit in hits:
         node, text = hit.candidate.node, hit.candidate.text
         score = hit.score * _REPEAT_WEIGHT ** min(repeats[node], _MOST_REPEATS)
-        # A short text is prior showing in each note that has it.
+        # A short text is worth showing in each note that has it.
         kept.setdefault(text if len(text) > 80 else node + text, hit._replace(score=score))
         repeats[node] += 1
     return ordered(kept.values())

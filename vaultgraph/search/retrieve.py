@@ -49,13 +49,10 @@ def find(
     linked = [hit for hit, _ in reached]
     if (citing := reached[0][1].citing) and _filtered(ranker, [citing], notes):
         linked.insert(1, citing)
-    mixed = (
-        _interleaved(linked, direct, _LINKED_PER_DIRECT)
-        if parts.points_on
-        else _interleaved(direct, linked, 2)
-    )
     followed = {step.link.target: step.link for _, step in reached}
-    return Findings(mixed, followed=followed)
+    if parts.points_on:
+        return Findings(_interleaved(linked, direct, _LINKED_PER_DIRECT), followed=followed)
+    return Findings(_interleaved(direct, linked, 2), followed=followed)
 
 
 def _connection(

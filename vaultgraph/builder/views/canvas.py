@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from vaultgraph.builder.views.context import ViewContext
-from vaultgraph.export.canvas import card_box, facing_side
+from vaultgraph.export.canvas import card_box, edge_ends
 from vaultgraph.text.normalize import counted
 
 _MOST_CARDS = 20
@@ -36,18 +36,7 @@ def topics_canvas(context: ViewContext) -> dict[str, Any] | None:
         for topic in ring
         for other in [other for other in context.related[topic] if other in centres][:2]
     }
-    edges = [
-        {
-            "id": context.topic_ids[a] + context.topic_ids[b],
-            "fromNode": context.topic_ids[a],
-            "fromSide": _side(centres[b] - centres[a]),
-            "toNode": context.topic_ids[b],
-            "toSide": _side(centres[a] - centres[b]),
-            "toEnd": "none",
-            "label": counted(context.crossings[a, b], "link"),
-        }
-        for a, b in sorted(pairs)
-    ]
+    edges = [_edge(context, a, b, centres[b] - centres[a]) for a, b in sorted(pairs)]
     return {"nodes": nodes, "edges": edges}
 
 
@@ -66,5 +55,8 @@ def _card(id: str, text: str, centre: complex) -> dict[str, Any]:
     return {"id": id, "type": "text", "text": text, **card_box(centre, _CARD)}
 
 
-def _side(direction: complex) -> str:
-    return facing_side(complex(round(direction.real), round(direction.imag)), _CARD)
+def _edge(context: ViewContext, a: int, b: int, gap: complex) -> dict[str, str]:
+    start, end = context.topic_ids[a], context.topic_ids[b]
+    ends = edge_ends(start, end, complex(round(gap.real), round(gap.imag)), _CARD)
+    label = counted(context.crossings[a, b], "link")
+    return {"id": start + end, **ends, "toEnd": "none", "label": label}

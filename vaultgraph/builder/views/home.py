@@ -41,19 +41,16 @@ def write_home(
 
 def _arrival(context: ViewContext, arrival: Arrival) -> dict[str, object]:
     def clause(edge: Edge) -> str:
-        source, target = (
-            "it" if end == arrival.node else context.short_link(end) for end in edge[:2]
-        )
+        ends = edge.source, edge.target
+        source, target = ("it" if n == arrival.node else context.short_link(n) for n in ends)
         return f"{source} {verb(edge.relation)} {target}".removeprefix("it ")
 
+    edges = arrival.edges[:_LINKS]
     closest, shared = arrival.closest or (None, [])
     return {
         "link": context.link(arrival.node),
         "kind": context.network.kinds[arrival.node],
-        "links": [
-            {"text": clause(edge), "quote": context.quote(edge)}
-            for edge, _ in arrival.edges[:_LINKS]
-        ],
+        "links": [{"text": clause(edge), "quote": context.quote(edge)} for edge in edges],
         "kin": "" if closest is None else context.short_link(closest),
         "shared": [context.short_link(node) for node in shared[:2]],
     }

@@ -92,10 +92,8 @@ def _varied(items: list[_T], key: Callable[[_T], object]) -> list[_T]:
 
 
 def _claim(context: ViewContext, edge: Edge) -> dict[str, str]:
-    text = (
-        f"{context.short_link(edge.source)} {verb(edge.relation)} {context.short_link(edge.target)}"
-    )
-    return {"text": text, "quote": context.quote(edge)}
+    source, target = context.short_link(edge.source), context.short_link(edge.target)
+    return {"text": f"{source} {verb(edge.relation)} {target}", "quote": context.quote(edge)}
 
 
 def _reason(context: ViewContext, surprise: Surprise) -> str:
@@ -112,7 +110,7 @@ def _reason(context: ViewContext, surprise: Surprise) -> str:
 
 def _questions(context: ViewContext, top: list[int]) -> Iterator[tuple[str, str]]:
     """Yield questions that this vault can answer, each with the command that answers it."""
-    network, short_link = context.network, context.short_link
+    network, link = context.network, context.short_link
     leads = [(at, topic.works[0]) for at, topic in enumerate(context.topics[:_TOPICS])]
     leads = [(at, node) for at, node in leads if network.kinds[node] not in ("tweet", "image")]
     apart = (
@@ -122,7 +120,7 @@ def _questions(context: ViewContext, top: list[int]) -> Iterator[tuple[str, str]
         if (a, b) in context.crossings and second not in network.neighbours[first]
     )
     for _, first, second in heapq.nsmallest(1, apart):
-        yield f"What connects {short_link(first)} to {short_link(second)}?", "path"
+        yield f"What connects {link(first)} to {link(second)}?", "path"
 
     def spread(node: int) -> int:
         return len({context.topic_of.get(other) for other in network.neighbours[node]} - {None})
@@ -130,14 +128,11 @@ def _questions(context: ViewContext, top: list[int]) -> Iterator[tuple[str, str]
     bridges = ((-spread(node), *network.by_degree(node)) for node in network.of_kind("concept"))
     for topics, _, node in heapq.nsmallest(2, bridges):
         if -topics > 1:
-            yield (
-                f"{short_link(node)} comes up in {-topics} topics. What does each say of it?",
-                "query",
-            )
+            yield f"{link(node)} comes up in {-topics} topics. What does each say of it?", "query"
     for it in context.reading[:1]:
-        yield f"Why do {len(it.citers)} of your sources cite {short_link(it.reference)}?", "explain"
+        yield f"Why do {len(it.citers)} of your sources cite {link(it.reference)}?", "explain"
     cited = {t for _, t, relation, _ in network.edges if relation in ("cites", "calls", "imports")}
     for node in [node for node in top if node in cited and network.kinds[node] == "paper"][:1]:
-        yield f"What builds on {short_link(node)}?", "affected"
+        yield f"What builds on {link(node)}?", "affected"
     for node in [node for node in top if node in cited and network.kinds[node] in CODE_KINDS][:1]:
-        yield f"What would a change to {short_link(node)} touch?", "affected"
+        yield f"What would a change to {link(node)} touch?", "affected"

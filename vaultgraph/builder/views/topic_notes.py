@@ -78,9 +78,8 @@ class TopicNotes:
         changed = record.problem or record.edited or record.written
         moved = not changed and record.path != f"{self._folder}{record.state.names[0]}.md"
         if changed or moved or self._is_linked_to(record):
-            self._write_note(
-                as_orphan(_state(record.state, ())), self._templates.render("dissolved")
-            )
+            text = self._templates.render("dissolved")
+            self._write_note(as_orphan(_state(record.state, ())), text)
         elif disk.current_stamp(root / record.path) == self._index.listing.notes[record.path]:
             disk.trash(root, record.path)
             self._index.change.drop(record.path)

@@ -18,8 +18,7 @@ _Age = tuple[str, int]
 
 class Arrival(NamedTuple):
     node: int
-    # Links of the node or its symbols, each with its other end, the strongest first.
-    edges: list[tuple[Edge, int]]
+    edges: list[Edge]  # of the node and its symbols, the strongest first
     # The most similar work that is not linked to it, and their shared concepts and references.
     closest: tuple[int, list[int]] | None
 
@@ -66,10 +65,10 @@ def arrivals(
             for own, other in ((a, edge[1]), (b, edge[0])):
                 if own in edges and edge[3] != "AMBIGUOUS":
                     edges[own].append((Edge(*edge), other))
-    found = [
-        Arrival(n, _strongest(network, ages, n, edges[n]), _closest_unlinked(network, ages, n))
-        for n in newest
-    ]
+    found = []
+    for node in newest:
+        strongest = _strongest(network, ages, node, edges[node])
+        found.append(Arrival(node, strongest, _closest(network, ages, node)))
     return found, bool(later)
 
 
@@ -79,7 +78,7 @@ def _priority(network: Network, node: int) -> tuple[int, int, int]:
 
 def _strongest(
     network: Network, ages: dict[int, _Age], node: int, edges: list[tuple[Edge, int]]
-) -> list[tuple[Edge, int]]:
+) -> list[Edge]:
     """Keep one link per other work: older works first, then by weight and shared neighbours."""
 
     def rank(pair: tuple[Edge, int]) -> tuple[bool, int, bool, float, Edge]:
@@ -90,15 +89,13 @@ def _strongest(
         is_older = ages[network.wholes[other]] < ages[node]
         return not is_older, -weight, other == edge.source, -shared, edge
 
-    best: dict[int, tuple[Edge, int]] = {}
+    best: dict[int, Edge] = {}
     for edge, other in sorted(edges, key=rank):
-        best.setdefault(network.wholes[other], (edge, other))
+        best.setdefault(network.wholes[other], edge)
     return list(best.values())
 
 
-def _closest_unlinked(
-    network: Network, ages: dict[int, _Age], node: int
-) -> tuple[int, list[int]] | None:
+def _closest(network: Network, ages: dict[int, _Age], node: int) -> tuple[int, list[int]] | None:
     own = network.neighbours[node]
     subjects = [n for n in own if network.kinds[n] in ("concept", "reference")]
     subjects.sort(key=lambda n: (network.degrees[n], n))

@@ -48,7 +48,5 @@ def _concept_score(network: Network, concept: int, inside: set[int]) -> float:
     titled = {node for node in own if term in fold(network.nodes[node].label)}
     if len(own) < 2 and not titled:
         return 0
-    weight = sum(
-        _KIND_WEIGHTS.get(network.kinds[node], 1) * (3 if node in titled else 1) for node in own
-    )
+    weight = sum(_KIND_WEIGHTS.get(network.kinds[n], 1) * (3 if n in titled else 1) for n in own)
     return weight * (len(own) / network.degrees[concept]) ** 2

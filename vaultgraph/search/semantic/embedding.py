@@ -45,9 +45,8 @@ class Model:
             self._tokenizer.no_padding()
             self._tokenizer.enable_truncation(_MOST_TOKENS)
             self._inputs = [given.name for given in self._session.get_inputs()]
-            self._cls_pooling = _settings(folder / model_files.POOLING).get(
-                "pooling_mode_cls_token"
-            )
+            pooling = _settings(folder / model_files.POOLING)
+            self._cls_pooling = pooling.get("pooling_mode_cls_token")
             self._prompts = _settings(folder / model_files.PROMPTS).get("prompts") or {}
             self.size = len(self.embed("a test").whole)
         except Exception as error:  # both libraries raise bare exceptions

@@ -89,8 +89,6 @@ class Similarity:
         scores = []
         for row in rows:
             words = np.maximum(closest[self._texts[row]], closest[self._titles[row]])
-            score = round(
-                float(words @ question.weights + _PASSAGE_WEIGHT * question.wholes[row]), 5
-            )
-            scores.append(score - _SIZE_PENALTY * math.log(self._sizes[self._notes[row]]))
+            score = float(words @ question.weights + _PASSAGE_WEIGHT * question.wholes[row])
+            scores.append(round(score, 5) - _SIZE_PENALTY * math.log(self._sizes[self._notes[row]]))
         return scores
