@@ -16,7 +16,7 @@ SCHEMA_VERSION = 1
 
 
 def graph_json(graph: Snapshot) -> bytes:
-    # Not networkx.node_link_data: it would add 0.4 s to each update of a large vault.
+    # Not networkx.node_link_data: it would add 0.3 s to each update of a large vault.
     head = b'{"directed": true, "multigraph": true, "graph": {"schema_version": %d},\n"nodes": [\n'
     nodes, links = _lines(graph.nodes), _lines(graph.links)
     return b"".join((head % SCHEMA_VERSION, nodes, b'],\n"links": [\n', links, b"]}\n"))

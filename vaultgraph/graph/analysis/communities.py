@@ -1,4 +1,4 @@
-"""Which notes belong together: seeded Leiden communities of works and what they are about."""
+"""Groups notes into topics, by seeded Leiden clustering of works and what they are about."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from vaultgraph.graph.analysis.network import BYSTANDER_KINDS, WORK_KINDS, Network, strength
 
 _SEED = 1
-# A group of more units is split again, and one of fewer is not split at all.
+# A group with more works than the first is split again; one below the second is not split.
 _LARGEST, _SMALLEST_TO_SPLIT = 150, 6
 _FEWEST_WORKS, _FEWEST_MEMBERS = 2, 3
-# A concept or reference is common when this share of its island's works, and this many, name it.
+# A concept or reference is common if this share of a component's works, and this many, name it.
 _COMMON_SHARE, _COMMON_COUNT = 0.4, 8
 # Leiden runs until it has seen about this many edges. The best of many runs is steadier than one.
 _EFFORT, _MOST_TRIALS = 8_000, 24
@@ -19,12 +19,12 @@ _Weights = dict[int, dict[int, int]]
 
 
 def communities(network: Network) -> list[list[int]]:
-    """Groups of node numbers, the largest first. A note that fits nowhere is in none."""
+    """Return groups of node numbers, the largest first. Some notes are in no group."""
     units = _units(network)
     weights = _weights(network, units)
     common = {unit for island in _components(weights) for unit in _common(network, weights, island)}
     weights = _within(weights, weights.keys() - common)
-    # Each island is divided by itself, so that a change in one leaves the others as they are.
+    # Split each connected component separately, so that a change in one leaves the others alone.
     groups = [
         group for island in _components(weights) for group in _divided(network, weights, island)
     ]
@@ -43,7 +43,7 @@ def communities(network: Network) -> list[list[int]]:
 
 
 def _units(network: Network) -> list[int]:
-    """What is never divided: a file with its symbols, and a conversation of tweets."""
+    """Map each node to its unit, which is never split: a file with its symbols, or a thread."""
     units, kinds = list(network.wholes), network.kinds
     talk: _Weights = {}
     for source, target, relation, _ in network.edges:
@@ -84,7 +84,7 @@ def _within(weights: _Weights, units: set[int]) -> _Weights:
 
 def _components(weights: _Weights) -> Iterator[list[int]]:
     """Yield each connected component, sorted, in the order of their lowest members."""
-    # Not networkx.connected_components: loading NetworkX would add 0.2 s to every update.
+    # Not networkx.connected_components: loading NetworkX would add 0.1 to 0.2 s to updates.
     seen: set[int] = set()
     for start in sorted(weights):
         if start not in seen:
@@ -135,7 +135,7 @@ def _leiden(weights: _Weights, group: list[int]) -> list[list[int]]:
 
 
 def _absorb_small(network: Network, weights: _Weights, parts: list[list[int]]) -> list[list[int]]:
-    """One work with its concepts is no topic, so it joins the part that it is closest to."""
+    """Merge each part with too few works into the part that it is most strongly linked to."""
     part_of = {unit: number for number, part in enumerate(parts) for unit in part}
     for number, part in enumerate(parts):
         if _works(network, part) >= _FEWEST_WORKS:
