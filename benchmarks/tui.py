@@ -25,7 +25,7 @@ from pathlib import Path
 from textual.events import Key
 from textual.geometry import Region
 from textual.strip import Strip
-from vaultgraph_tui.app import VaultApp, spare_the_collector
+from vaultgraph_tui.app import VaultApp, reduce_garbage_collection
 from vaultgraph_tui.search import SearchPane
 
 import vaultgraph
@@ -93,7 +93,7 @@ def start(vault: Path, sign: bytes) -> tuple[float, float]:
 
 async def keystrokes(vault: Path, searches: int) -> list[tuple[float, float]]:
     """For each key: the seconds, and the CPU seconds, until its results are painted."""
-    spare_the_collector()
+    reduce_garbage_collection()
     app, language, times = VaultApp(vault), Language(), []
     async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
         await pilot.pause(5)  # the start page, and the first look for changed notes

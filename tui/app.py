@@ -21,7 +21,7 @@ from vaultgraph import Vault, VaultgraphError
 _SECONDS_BETWEEN_TRIES = 0.5
 
 
-def spare_the_collector() -> None:
+def reduce_garbage_collection() -> None:
     """Make garbage collection rare, since a full one is a visible pause. Affects the process."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 50)

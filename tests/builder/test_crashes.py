@@ -173,7 +173,7 @@ def test_watch_waits_for_a_slow_copy_and_survives_errors(site):
 
     def put_whole(path, content):
         (site.folder / "staged").write_bytes(content)
-        with layout.locked(patience=120):  # or an update could save the settings over it
+        with layout.locked(timeout=120):  # or an update could save the settings over it
             (site.folder / "staged").replace(path)
 
     reports, arrived, stop, layout = [], threading.Condition(), Stop(), open_layout(site.root)

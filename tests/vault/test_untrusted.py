@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from vaultgraph.text.normalize import clean, one_line
-from vaultgraph.vault.note.escape import defuse, escape, fence, unescape
+from vaultgraph.vault.note.escape import escape, escape_markdown, fence, unescape
 from vaultgraph.vault.note.link_list import render_links, with_evidence
 from vaultgraph.vault.note.state import State, StoredLink
 
@@ -49,7 +49,7 @@ def test_plain_text_is_inert_and_comes_back(text):
 @settings(max_examples=2500)
 @given(texts)
 def test_markdown_is_inert(text):
-    defused = defuse(text)
+    defused = escape_markdown(text)
     assert_inert(defused)
     assert PARSER.parse(f"{defused}\n\n<!-- end -->")[-1].type == "html_block"
     if "`" not in defused:
@@ -74,8 +74,8 @@ def test_a_quote_is_read_back_as_it_was(text, markup):
 
 def test_markdown_still_renders():
     source = "**Bold**, $x_1^2$, `a[[0]]` and [a page](https://e.test/a_b).\n\n|a|b|\n|-|-|\n|1|2|"
-    assert defuse(source) == source
-    assert defuse("![a fern](https://e.test/f.png)") == "[🖼 a fern](https://e.test/f.png)"
+    assert escape_markdown(source) == source
+    assert escape_markdown("![a fern](https://e.test/f.png)") == "[🖼 a fern](https://e.test/f.png)"
 
 
 HOSTILE = (

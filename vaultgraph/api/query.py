@@ -120,7 +120,7 @@ def _load_model(
 
 def _remember(root: Path, choice: settings.SearchOptions, progress: Progress) -> None:
     """Save the choice if possible: a vault that is busy or read-only must still answer."""
-    with suppress(OSError, VaultBusy), open_layout(root).locked(patience=1):
+    with suppress(OSError, VaultBusy), open_layout(root).locked(timeout=1):
         layout = open_layout(root)
         settings.save(layout.home / settings.FILE_NAME, replace(layout.settings, search=choice))
         return

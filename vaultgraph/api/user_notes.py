@@ -16,7 +16,7 @@ from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault import disk
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.names import Namer
-from vaultgraph.vault.note.escape import defuse, fence, inert
+from vaultgraph.vault.note.escape import escape_markdown, fence, inert
 from vaultgraph.vault.note.frontmatter import Frontmatter
 from vaultgraph.vault.note.note import parse_note
 from vaultgraph.vault.note.record import link_target
@@ -137,7 +137,7 @@ def _escaped(index: Index, text: str) -> Iterator[str]:
 
     for paragraph in paragraphs(text):
         if paragraph.kind != "code":
-            yield defuse(paragraph.text, resolve)
+            yield escape_markdown(paragraph.text, resolve)
             continue
         opener, *lines = paragraph.text.split("\n")
         if lines and re.fullmatch(r"\s*(?:`{3,}|~{3,})\s*", lines[-1]):

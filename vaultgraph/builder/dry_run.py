@@ -83,7 +83,7 @@ def _across(results: ModelResults, setup: Setup) -> Iterator[PlannedRequest]:
     sizes = sorted(tokens("".join(unit.paragraphs)) for unit in units)
     size = min(setup.token_budget, pairs.MOST_TOKENS, sum(sizes[-pairs.CANDIDATES - 1 :]))
     for unit in units if units[1:] else ():
-        if pairs.is_compared(unit) and not context.recall.is_done(unit, "compare"):
+        if pairs.is_compared(unit) and not context.claims.is_done(unit, "compare"):
             about = f"{unit.file} and its neighbours"
             yield PlannedRequest("compare", about, size + _COMPARISON.input, _COMPARISON.output)
     yield from map(_planned, plan_syntheses(context, results.concepts.values()))

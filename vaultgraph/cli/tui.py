@@ -26,10 +26,10 @@ def tui(words: tuple[str, ...], vault: str | None, graph: str | None, theme: str
     """
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise VaultgraphError("`tui` needs a terminal. In a script or a pipe, use `query`.")
-    from vaultgraph_tui.app import VaultApp, spare_the_collector
+    from vaultgraph_tui.app import VaultApp, reduce_garbage_collection
 
     path = vault_named(vault, graph) if graph else vault
     app = VaultApp(path, words=" ".join(words), theme=theme)
-    spare_the_collector()
+    reduce_garbage_collection()
     app.run()
     return app.return_code or 0

@@ -85,12 +85,12 @@ class Journal:
     def __init__(self, layout: Layout) -> None:
         path = journal_file(layout)
         try:
-            self._db = database.connect(path, _SCHEMA, _VERSION, patience=60)
+            self._db = database.connect(path, _SCHEMA, _VERSION, timeout=60)
         except database.FAILURES as error:
             if not database.is_damage(error, path, _SCHEMA):
                 raise
             database.discard(path)
-            self._db = database.connect(path, _SCHEMA, _VERSION, patience=60)
+            self._db = database.connect(path, _SCHEMA, _VERSION, timeout=60)
         self._db.execute("PRAGMA busy_timeout = 60000")
 
     def close(self) -> None:

@@ -35,7 +35,7 @@ class _Relatedness:
         """
         if one in self._linked(other) or other in self._linked(one):
             return 2
-        concepts, units, weight = self._context.concepts, self._context.recall.units, 0
+        concepts, units, weight = self._context.concepts, self._context.claims.units, 0
         for key in self._linked(one) | self._linked(other):
             lacking = [units[it] for it in (one, other) if key not in self._linked(it)]
             if (name := concepts.get(key)) and all(unit.has_term(name) for unit in lacking):
@@ -46,7 +46,7 @@ class _Relatedness:
 
     def _linked_from(self, key: str) -> frozenset[str]:
         """A link to a function counts as one to its file."""
-        units = self._context.recall.units
+        units = self._context.claims.units
         targets = self._context.linked(units[key])
         return frozenset(units[it].draft.key if it in units else it for it in targets)
 
@@ -57,7 +57,7 @@ def is_compared(unit: Unit) -> bool:
 
 
 def plan_pairs(context: PlanningContext, index: Index) -> TaskPlan:
-    claims, plan, relatedness = context.recall, TaskPlan(), _Relatedness(context)
+    claims, plan, relatedness = context.claims, TaskPlan(), _Relatedness(context)
     units = {context.ids[unit.draft.key]: unit for unit in context.sources()}
     keys = {id: key for key, id in context.ids.items()}
     waiting = {
@@ -89,7 +89,7 @@ def plan_pairs(context: PlanningContext, index: Index) -> TaskPlan:
 
 
 def _search_text(context: PlanningContext, unit: Unit) -> str:
-    read = [r for r in context.recall.readings[unit.draft.key] if r.kind == "read"]
+    read = [r for r in context.claims.readings[unit.draft.key] if r.kind == "read"]
     names = dict.fromkeys(it.name for reading in read for it in reading.findings)
     return " ".join([unit.title, *list(names)[:12], read[0].summary if read else ""])
 
@@ -108,7 +108,7 @@ def _nearest(
         scores: dict[str, float] = {}
         found = search_passages(index, subject, limit=_PASSAGES, kinds=kinds)
         for rank, passage in enumerate(found):
-            other = context.recall.units.get(keys.get(passage.node, ""))
+            other = context.claims.units.get(keys.get(passage.node, ""))
             if (
                 other
                 and other is not unit
@@ -132,7 +132,7 @@ def _excerpts(context: PlanningContext, unit: Unit, others: list[Unit]) -> tuple
     def shown(one: Unit, facing: list[Unit], budget: int) -> Shown:
         quotes = [context.linked(one).get(other.draft.key, "") for other in facing]
         subject = " ".join(_search_text(context, other) for other in facing)
-        summary = shorten(context.recall.by_model(one.draft.key).summary, share)
+        summary = shorten(context.claims.by_model(one.draft.key).summary, share)
         remark = f". In brief, not for quoting: {summary}" if summary else ""
         return context.shown(one, one.excerpt(subject, budget, quotes), remark)
 

@@ -29,7 +29,7 @@ class TaskPlan:
 class PlanningContext:
     """The data from a build that the planners need."""
 
-    recall: ModelClaims
+    claims: ModelClaims
     ids: Mapping[str, str]  # by a draft's key
     # The drafts that a unit's notes link to by citing or naming them, each with the link's quote.
     linked: Callable[[Unit], dict[str, str]]
@@ -40,7 +40,7 @@ class PlanningContext:
 
     def sources(self) -> list[Unit]:
         """Return the sources that a model may be shown."""
-        units = [u for u in self.recall.sources if u.draft.key in self.ids and not u.held]
+        units = [u for u in self.claims.sources if u.draft.key in self.ids and not u.held]
         # The sources read first name the concepts, so start with the most important kinds.
         return sorted(units, key=lambda unit: unit.rank)
 
@@ -51,7 +51,7 @@ class PlanningContext:
 def plan_reading(context: PlanningContext) -> TaskPlan:
     plan, posts, planned = TaskPlan(), [], set()
     for unit in context.sources():
-        if unit.version in planned or context.recall.is_done(unit, "read"):
+        if unit.version in planned or context.claims.is_done(unit, "read"):
             continue
         planned.add(unit.version)  # equal code in two places is read once
         text = "\n\n".join(unit.paragraphs)
@@ -68,7 +68,7 @@ def plan_reading(context: PlanningContext) -> TaskPlan:
 
 def _linked_titles(context: PlanningContext, *units: Unit) -> tuple[str, ...]:
     keys = [key for unit in units for key in context.linked(unit) if key in context.titles]
-    keys.sort(key=lambda key: key not in context.recall.units)  # those in the folder first
+    keys.sort(key=lambda key: key not in context.claims.units)  # those in the folder first
     return tuple(dict.fromkeys(context.titles[key] for key in keys))[:_MOST_WORKS]
 
 
@@ -88,9 +88,9 @@ def _picture_task(context: PlanningContext, unit: Unit) -> Task:
 
 def _add_sections(plan: TaskPlan, context: PlanningContext, unit: Unit) -> None:
     key, sections = unit.draft.key, unit.sections(context.token_budget)
-    current = context.recall.current(key, "read", unit.version)
+    current = context.claims.current(key, "read", unit.version)
     done = {reading.part for reading in current if reading.parts == len(sections)}
-    earlier = {reading.section: reading for reading in context.recall.stored(key, "read")}
+    earlier = {reading.section: reading for reading in context.claims.stored(key, "read")}
     for part, text in enumerate(sections):
         blank = Reading("read", unit.version, part, len(sections), digest(text))
         if part in done:

@@ -15,7 +15,7 @@ _LEAST_A_PART = 40  # tokens
 
 
 def plan_summaries(context: PlanningContext) -> TaskPlan:
-    claims, plan = context.recall, TaskPlan()
+    claims, plan = context.claims, TaskPlan()
     for unit in {unit.version: unit for unit in context.sources()}.values():
         key = unit.draft.key
         parts = [it for it in claims.current(key, "read", unit.version) if it.summary]

@@ -17,7 +17,7 @@ _TOKENS_A_SOURCE = 450
 
 
 @dataclass(frozen=True, slots=True)
-class Shared:
+class ConceptSources:
     """A concept and the sources chosen for its synthesis, each with the quote of its link."""
 
     id: str
@@ -35,21 +35,21 @@ class Shared:
         return len(kinds) > 1 and not {"paper", "document", "media"}.isdisjoint(kinds)
 
 
-def shared(id: str, concept: Draft, links: Iterable[tuple[Unit, str]]) -> Shared:
+def choose_sources(id: str, concept: Draft, links: Iterable[tuple[Unit, str]]) -> ConceptSources:
     """Choose a concept's sources: the most important kinds first, then the oldest and newest."""
     sources = sorted({unit.version: (unit, quote) for unit, quote in links}.values(), key=_by_age)
     ends = {unit.version: min(at, len(sources) - 1.5 - at) for at, (unit, _) in enumerate(sources)}
     sources.sort(key=lambda pair: (pair[0].rank, ends[pair[0].version]))
-    return Shared(id, concept, tuple(sorted(sources[:_MOST_SOURCES], key=_by_age)))
+    return ConceptSources(id, concept, tuple(sorted(sources[:_MOST_SOURCES], key=_by_age)))
 
 
-def synthesis_of(it: Shared, claims: ModelClaims) -> list[Reading]:
+def synthesis_of(it: ConceptSources, claims: ModelClaims) -> list[Reading]:
     """Return the up-to-date synthesis, or else the older one stored in the note."""
     key = it.concept.key
     return claims.current(key, "synthesis", it.version) or claims.stored(key, "synthesis")
 
 
-def standing_sentences(
+def verified_sentences(
     readings: list[Reading], claims: ModelClaims
 ) -> Iterator[tuple[str, LocatedQuote]]:
     for finding in (it for reading in readings for it in reading.findings):
@@ -60,9 +60,9 @@ def standing_sentences(
                 yield finding.name, LocatedQuote(unit.draft.key, "", finding.quote)
 
 
-def plan_syntheses(context: PlanningContext, concepts: Iterable[Shared]) -> Iterator[Task]:
+def plan_syntheses(context: PlanningContext, concepts: Iterable[ConceptSources]) -> Iterator[Task]:
     for it in concepts:
-        is_current = context.recall.current(it.concept.key, "synthesis", it.version)
+        is_current = context.claims.current(it.concept.key, "synthesis", it.version)
         if is_current or not it.needs_synthesis or any(unit.held for unit, _ in it.sources):
             continue
         item = it.concept.item

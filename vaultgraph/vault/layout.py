@@ -91,12 +91,12 @@ class Layout:
         disk.write(self.private / ".gitignore", b"*\n")
 
     @contextmanager
-    def locked(self, patience: float = 5) -> Iterator[None]:
+    def locked(self, timeout: float = 5) -> Iterator[None]:
         """Hold the vault's write lock. The system frees it however the process ends."""
         import filelock
 
         self.make_private()
-        lock = filelock.FileLock(self.private / "lock", timeout=patience)
+        lock = filelock.FileLock(self.private / "lock", timeout=timeout)
         try:
             lock.acquire()
         except filelock.Timeout:

@@ -9,10 +9,10 @@ from vaultgraph.vault import disk
 from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.index.resolver import LinkResolver, NoteRef
 from vaultgraph.vault.merge.edit import LeftAlone, edit_note
-from vaultgraph.vault.merge.merge import Generated, merge
+from vaultgraph.vault.merge.merge import merge
 from vaultgraph.vault.names import mint
 from vaultgraph.vault.note.escape import escape, unescape
-from vaultgraph.vault.note.note import Note, parse_note
+from vaultgraph.vault.note.note import Generated, Note, parse_note
 from vaultgraph.vault.note.record import VIEW
 from vaultgraph.vault.note.state import State
 

@@ -62,7 +62,7 @@ def test_gzip_is_unpacked(public, web):
 def test_a_silent_server(public, web):
     url = public.handle("/it", lambda handler: public.closing.wait())
     with pytest.raises(VaultgraphError, match="silent"):
-        fetch(url, replace(web, patience=0.2), LIMITS)
+        fetch(url, replace(web, timeout=0.2), LIMITS)
 
 
 @pytest.mark.parametrize("start", [b"HTTP/1.0 200 OK\r\nX-Slow: ", b"HTTP/1.0 200 OK\r\n\r\n"])

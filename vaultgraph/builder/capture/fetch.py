@@ -45,7 +45,7 @@ class Web:
     arxiv: str = "https://arxiv.org"
     oembed: str = "https://publish.twitter.com/oembed"
     is_public: Callable[[str, int], bool] = is_public
-    patience: float = 30  # socket timeout, in seconds
+    timeout: float = 30  # of the socket, in seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ def fetch(url: str, web: Web, limits: Limits) -> Download:
         if downloader.is_late():
             cause = limits.refusal("seconds", "the download took too long")
         elif isinstance(error, TimeoutError):
-            cause = f"the server was silent for {web.patience:g} seconds"
+            cause = f"the server was silent for {web.timeout:g} seconds"
         elif isinstance(error, http.client.IncompleteRead | zlib.error):
             cause = "the download was cut off or damaged"
         elif isinstance(error, http.client.HTTPException):
@@ -124,7 +124,7 @@ class _Downloader:
                 raise TimeoutError
             sock = socket.socket(family, kind)
             try:
-                sock.settimeout(min(self._web.patience, self._deadline - time.monotonic() + 0.1))
+                sock.settimeout(min(self._web.timeout, self._deadline - time.monotonic() + 0.1))
                 sock.connect(address)
             except OSError as error:
                 sock.close()

@@ -88,13 +88,13 @@ class ModelResults:
                 it.place,
                 as_read(it.quote, self._graph.drafts[it.draft].item.kind),
             )
-            for text, it in synthesis.standing_sentences(readings, claims)
+            for text, it in synthesis.verified_sentences(readings, claims)
             if (to := self._assignment.ids.get(it.draft))
         )
         return ModelOutput(tuple(readings), synthesis=tuple(cited))
 
     @cached_property
-    def concepts(self) -> dict[str, synthesis.Shared]:
+    def concepts(self) -> dict[str, synthesis.ConceptSources]:
         """Each concept by its id, with the sources that link to it."""
         drafts = self._assignment.drafts
         concepts = {id: draft for id, draft in drafts.items() if draft.item.kind == "concept"}
@@ -103,7 +103,9 @@ class ModelResults:
             unit = self._claims().units.get(drafts[id].key)
             if unit and link.quote and link.provenance != Provenance.AMBIGUOUS:
                 sources.setdefault(link.target, []).append((unit, link.quote))
-        return {id: synthesis.shared(id, it, sources.get(id, ())) for id, it in concepts.items()}
+        return {
+            id: synthesis.choose_sources(id, it, sources.get(id, ())) for id, it in concepts.items()
+        }
 
     def concept_names(self) -> Iterator[str]:
         """The concepts that have notes, so not those that the user merged or deleted."""

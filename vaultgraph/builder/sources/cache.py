@@ -34,7 +34,7 @@ def cache_file(layout: Layout) -> Path:
 
 class Cache:
     def __init__(self, layout: Layout) -> None:
-        self._db = database.connect(cache_file(layout), CACHE_SCHEMA, _VERSION, patience=60)
+        self._db = database.connect(cache_file(layout), CACHE_SCHEMA, _VERSION, timeout=60)
         # Not in the schema, because a new version of that would throw away hours of OCR.
         self._db.execute("CREATE TABLE IF NOT EXISTS arrivals (path TEXT PRIMARY KEY)")
         self._loaded: dict[str, Facts] = {}

@@ -14,8 +14,9 @@ from vaultgraph.vault import disk
 from vaultgraph.vault.index.resolver import NoteRef, lookup_key
 from vaultgraph.vault.layout import FOLDERS, OUTPUT
 from vaultgraph.vault.merge.edit import edit_note
-from vaultgraph.vault.merge.merge import Generated, merge
+from vaultgraph.vault.merge.merge import merge
 from vaultgraph.vault.names import Namer, mint, portable
+from vaultgraph.vault.note.note import Generated
 from vaultgraph.vault.note.record import VIEW, VIEW_KINDS, Record
 from vaultgraph.vault.note.state import State
 from vaultgraph.vault.templates import Templates

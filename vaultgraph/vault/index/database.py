@@ -26,14 +26,14 @@ FAILURES = (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError)
 
 
 def connect(
-    path: Path | None, schema: str, version: int, *, patience: float = 0
+    path: Path | None, schema: str, version: int, *, timeout: float = 0
 ) -> sqlite3.Connection:
     """Open `path`, or a database in memory. One of another version is emptied first.
 
     Whoever creates the file, or is the last to close it, has it alone for a moment. SQLite does
-    not always wait for that by itself, so this tries again for `patience` seconds.
+    not always wait for that by itself, so this tries again for `timeout` seconds.
     """
-    give_up = time.monotonic() + patience
+    give_up = time.monotonic() + timeout
     while True:
         try:
             return _connect(path, schema, version)

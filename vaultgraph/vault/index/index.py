@@ -44,7 +44,7 @@ class Index:
 
     @classmethod
     def for_writing(cls, layout: Layout) -> Index:
-        db = database.connect(index_file(layout), schema.SCHEMA, schema.VERSION, patience=60)
+        db = database.connect(index_file(layout), schema.SCHEMA, schema.VERSION, timeout=60)
         db.execute("PRAGMA busy_timeout = 600000")  # only a reader's refresh can be in the way
         return cls(layout, db).refresh()
 

@@ -16,7 +16,7 @@ TARGET = 360
 LONGEST = 700
 
 
-class Piece(NamedTuple):
+class PassageRow(NamedTuple):
     text: str
     heading: str
     place: str  # in the source; for the user's own prose, the line of the note
@@ -25,8 +25,8 @@ class Piece(NamedTuple):
     role: str
 
 
-def passages_of(note: Note) -> list[Piece]:
-    found: list[Piece] = []
+def passages_of(note: Note) -> list[PassageRow]:
+    found: list[PassageRow] = []
     for line, section in note.numbered():
         if section.name == "text":
             found += _cut(section.text, line, note.state.lines if note.state else ())
@@ -37,18 +37,18 @@ def passages_of(note: Note) -> list[Piece]:
     return found
 
 
-def _cut(markdown: str, first_line: int, lines: tuple[int, ...] | None) -> Iterator[Piece]:
+def _cut(markdown: str, first_line: int, lines: tuple[int, ...] | None) -> Iterator[PassageRow]:
     """Cut Markdown into passages. `lines` is `State.lines`, or None for the user's own text."""
     heading = mark = ""
     held: list[str] = []
     start, size, is_code, bare_heading = 0, 0, False, False
 
-    def flush() -> Iterator[Piece]:
+    def flush() -> Iterator[PassageRow]:
         if text := ("\n".join(held).strip("\n") if is_code else one_line("".join(held))):
             line = first_line + start
             place = f"L{line}" if lines is None else mark or source_line(lines, start)
             role = "user" if lines is None else "code" if is_code else "source"
-            yield Piece(text, heading, place, line, role)
+            yield PassageRow(text, heading, place, line, role)
         held.clear()
 
     for paragraph in paragraphs(markdown):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vaultgraph.model import CODE_KINDS, Provenance
 from vaultgraph.text.normalize import fold
-from vaultgraph.vault.index.passages import Piece
+from vaultgraph.vault.index.passages import PassageRow
 from vaultgraph.vault.index.resolver import LinkResolver, lookup_key
 from vaultgraph.vault.merge.link_edits import link_edits_of
 from vaultgraph.vault.names import name_key
@@ -26,7 +26,7 @@ def wanted_by(record: Record) -> str:
     return "\n".join({*names, *(link.target for link in record.links)})
 
 
-def card_passage(record: Record) -> Piece:
+def card_passage(record: Record) -> PassageRow:
     """Return the title and properties as a passage, so that search finds them too."""
     parts = [record.title]
     for key, values in record.properties.items():
@@ -35,7 +35,7 @@ def card_passage(record: Record) -> Piece:
             parts.append(f"{key}: {', '.join(shown)}")
     if record.state and fold(record.name) not in fold(record.title) and _was_renamed(record):
         parts.append(record.name)
-    return Piece(" · ".join(parts), "", "", 1, "card")
+    return PassageRow(" · ".join(parts), "", "", 1, "card")
 
 
 def node_row(record: Record) -> Row:

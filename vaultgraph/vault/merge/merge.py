@@ -1,7 +1,6 @@
 """Merges three versions of a note: what we would write now, what we wrote last, and what it is."""
 
 import re
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -11,23 +10,11 @@ from vaultgraph.vault.merge.link_edits import LinkEdits, link_edits_of
 from vaultgraph.vault.merge.saved_edits import is_retargeted, names_other_notes, save_edits
 from vaultgraph.vault.note.frontmatter import Frontmatter, Property
 from vaultgraph.vault.note.link_list import HEADING, in_order, render_links, with_evidence
-from vaultgraph.vault.note.note import PROSE, STATE, Note, Section
+from vaultgraph.vault.note.note import PROSE, STATE, Generated, Note, Section
 from vaultgraph.vault.note.record import REJECTED, Record, record_of
-from vaultgraph.vault.note.state import State, StoredLink, block_hash
+from vaultgraph.vault.note.state import StoredLink, block_hash
 
 _ENDING = re.compile(r"[|#].*")
-
-
-@dataclass(frozen=True, slots=True)
-class Generated:
-    """A note as we would write it for a user who had changed nothing."""
-
-    # Its links carry their places and quotes. Its names and block hashes are not read.
-    state: State
-    # By name, in order. The list of links is added to the block "links". None: leave as it is.
-    blocks: dict[str, str | None]
-    # The blocks were read back from the note, so what the user typed in them is in here too.
-    read_from_note: bool = False
 
 
 def regenerated(note: Note, record: Record) -> Generated:

@@ -46,7 +46,7 @@ _LANGUAGES = frozenset(
 )
 
 # Gives the name to link to for a link in a source, and whether that is a picture to embed.
-Resolver = Callable[[InlineLink], tuple[str, bool] | None]
+InlineResolver = Callable[[InlineLink], tuple[str, bool] | None]
 
 
 def escape(text: str) -> str:
@@ -82,12 +82,12 @@ def fence(code: str, language: str = "") -> str:
     return f"{ticks}{language}\n{_inert_code(code)}\n{ticks}"
 
 
-def defuse(markdown: str, resolve: Resolver = lambda link: None) -> str:
+def escape_markdown(markdown: str, resolve: InlineResolver = lambda link: None) -> str:
     """Escape a source's Markdown, keeping its formatting and the links that `resolve` knows."""
     bar = r"\|" if _TABLE_RULE.search(markdown) else "|"
     pieces, position = [], 0
     for match in INLINE.finditer(markdown):
-        pieces.append(_defuse_prose(markdown[position : match.start()]))
+        pieces.append(_escape_markdown_prose(markdown[position : match.start()]))
         position = match.end()
         if link := as_link(match):
             pieces.append(_link(link, resolve, bar))
@@ -100,7 +100,7 @@ def defuse(markdown: str, resolve: Resolver = lambda link: None) -> str:
             pieces.append(_inert_math(match[0]))
         else:
             pieces.append(match[0] + GAP if match[0][1] in "<[%" else match[0])
-    pieces.append(_defuse_prose(markdown[position:]))
+    pieces.append(_escape_markdown_prose(markdown[position:]))
     return _INDENTED_QUERY.sub(rf"\1{GAP}", "".join(pieces))
 
 
@@ -147,14 +147,16 @@ def _label(link: InlineLink) -> str:
     return "" if link.embed and (not link.wiki or _PICTURE.search(link.target)) else link.target
 
 
-def _link(link: InlineLink, resolve: Resolver, bar: str) -> str:
+def _link(link: InlineLink, resolve: InlineResolver, bar: str) -> str:
     label = _label(link)
     if found := resolve(link):
         name, is_picture = found
         shown = inert(one_line(re.sub(r"[\[\]|`\\$]", " ", plain(label))))
         mark = "!" if link.embed and is_picture else ""
         return f"{mark}[[{name}{bar}{shown}]]" if shown else f"{mark}[[{name}]]"
-    shown = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", defuse(plain(label) if "](" in label else label))
+    shown = re.sub(
+        r"(?<!\\)[\[\]]", r"\\\g<0>", escape_markdown(plain(label) if "](" in label else label)
+    )
     if link.embed and (not link.wiki or _PICTURE.search(link.target)):
         shown = f"🖼 {shown}".rstrip()
         if not _SAFE_SCHEME.match(link.target) and not link.target.startswith("data:"):
@@ -166,7 +168,7 @@ def _link(link: InlineLink, resolve: Resolver, bar: str) -> str:
     return shown if shown[:1].isalnum() and shown[-1:].isalnum() else f"{GAP}{shown}{GAP}"
 
 
-def _defuse_prose(text: str) -> str:
+def _escape_markdown_prose(text: str) -> str:
     text = _break_openers(_IN_MARKDOWN.sub(_with_backslash, text))
     # Whatever follows is a link or an escape, which these would change the meaning of.
     return text + GAP if text.endswith(("!", "[", "<")) else text

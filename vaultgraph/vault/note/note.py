@@ -75,6 +75,18 @@ class Note:
         return (text if self.newline == "\n" else text.replace("\n", self.newline)).encode()
 
 
+@dataclass(frozen=True, slots=True)
+class Generated:
+    """A note as we would write it for a user who had changed nothing."""
+
+    # Its links carry their places and quotes. Its names and block hashes are not read.
+    state: State
+    # By name, in order. The list of links is added to the block "links". None: leave as it is.
+    blocks: dict[str, str | None]
+    # The blocks were read back from the note, so what the user typed in them is in here too.
+    read_from_note: bool = False
+
+
 def parse_note(data: bytes) -> Note:
     note, problems = Note(), []
     try:

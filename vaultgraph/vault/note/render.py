@@ -11,10 +11,10 @@ from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.markup import InlineLink
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.vault.crop_names import crop_stem
-from vaultgraph.vault.merge.merge import Generated
 from vaultgraph.vault.note.escape import as_read, escape, escape_inline, inert, web_link
 from vaultgraph.vault.note.frontmatter import Property
 from vaultgraph.vault.note.model_output import ModelOutput, callout, seen_blocks
+from vaultgraph.vault.note.note import Generated
 from vaultgraph.vault.note.state import State, StoredLink, StoredSource
 from vaultgraph.vault.note.text_block import render_blocks, render_text
 from vaultgraph.vault.templates import Templates

@@ -11,7 +11,7 @@ from msgspec import structs
 from vaultgraph.facts import Block
 from vaultgraph.text.normalize import one_line
 from vaultgraph.vault.crop_names import crop_names
-from vaultgraph.vault.note.escape import Resolver, defuse, escape, fence
+from vaultgraph.vault.note.escape import InlineResolver, escape, escape_markdown, fence
 from vaultgraph.vault.note.link_list import parse_place, place_label
 
 _MARK = re.compile(r"\*(\[\[[^\]|]+#(?:page|t)=\d+\|[^\]]+\]\]|p\. \d+|\d+:\d\d)\*")
@@ -25,7 +25,7 @@ class Paragraph(NamedTuple):
     text: str  # as written, with any fences or hashes
 
 
-def render_blocks(blocks: Sequence[Block], resolve: Resolver = lambda link: None) -> str:
+def render_blocks(blocks: Sequence[Block], resolve: InlineResolver = lambda link: None) -> str:
     return "\n\n".join(_render(block, resolve, 0) for block in blocks)
 
 
@@ -33,7 +33,7 @@ def render_text(
     blocks: Sequence[Block],
     heading: str,
     attachment: str,
-    resolve: Resolver,
+    resolve: InlineResolver,
     one_listing: bool,
     crop_stem: str = "",
 ) -> tuple[str, tuple[int, ...]]:
@@ -128,13 +128,13 @@ def _runs(blocks: Sequence[Block], one_listing: bool) -> Iterator[list[Block]]:
         yield from [run] if is_code else ([block] for block in run)
 
 
-def _render(block: Block, resolve: Resolver, shift: int) -> str:
+def _render(block: Block, resolve: InlineResolver, shift: int) -> str:
     text = block.text.strip("\n")
     match block.kind:
         case "code":
             return fence(text, block.language)
         case "markdown":
-            return defuse(text, resolve)
+            return escape_markdown(text, resolve)
         case "heading":
             return f"{'#' * max(3, min(6, block.level + shift))} {escape(one_line(text))}"
         case "item":
