@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from vaultgraph.link.code.claims import claims_of
+from vaultgraph.link.code.extensions import attach_extensions
 from vaultgraph.link.code.project import load_files
 from vaultgraph.link.code.resolver import Resolver
 from vaultgraph.link.code.spans import references_in_documents
@@ -13,7 +14,8 @@ def link_code(drafts: Drafts, sources: Iterable[Source]) -> Iterator[Claim]:
     """Claim what code contains, imports, inherits and calls. Adds a draft for each package."""
     files = load_files(drafts, sources)
     if files:
-        resolver = Resolver(files)
+        attach_extensions(files)
+        resolver = Resolver()
         for file in files:
             yield from claims_of(file, resolver, drafts)
     yield from references_in_documents(drafts)

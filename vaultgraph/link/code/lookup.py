@@ -1,8 +1,9 @@
 """Where a name is found: in the scopes around a use, or among the members of a type or module."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from vaultgraph.facts.code import EVERYTHING, IMPORT, INSTANCE, WHOLE, Chain
+from vaultgraph.link.code.memo import Memo
 from vaultgraph.link.code.scopes import TYPES, File, Scope, Space
 from vaultgraph.link.code.values import Value, Values
 
@@ -10,36 +11,32 @@ _LONGEST_LINEAGE = 60
 
 
 class Lookup:
-    """Answers are kept. Each is marked empty before it is sought, which ends circular ones."""
-
-    def __init__(self, evaluate: Callable[[Chain, Scope, bool], Values]) -> None:
+    def __init__(self, evaluate: Callable[[Chain, Scope, bool], Values], memo: Memo) -> None:
         self._evaluate = evaluate
-        self._bound: dict[tuple[Scope, str, bool], Values] = {}
-        self._names: dict[tuple[Scope, str, bool], Values] = {}
-        self._members: dict[tuple[Scope, str, bool, File | None], Values] = {}
-        self._lineages: dict[Scope, list[Scope]] = {}
-        self._wildcards: dict[Scope, list[Scope]] = {}
+        self._bound = memo.cached(self._find_bound)
+        self._global = memo.cached(self._find_global)
+        self._member = memo.cached(self._find_member)
+        self._wildcards = memo.cached(self._find_wildcards)
+        self._lineage = memo.cached(self._find_lineage)
 
     def own(self, scope: Scope, name: str, called: bool) -> Values | None:
-        """What the scope itself gives the name. None if nothing, and empty if it is unknown."""
+        """Return the name's values in this scope: None if it is undeclared, empty if unknown."""
         defined = scope.definitions.get(name)
         if name not in scope.bindings or (defined and called):
             return tuple(map(Value, defined)) if defined else None
-        key = scope, name, called
-        if key not in self._bound:
-            values = self._bound[key] = tuple(map(Value, defined or ()))
-            for binding in scope.bindings[name]:
-                for chain in binding.values:
-                    # In `date = date`, the second is the one outside.
-                    home = scope.parent if chain[0] == name and scope.parent else scope
-                    found = self._evaluate(chain, home, called)
-                    # Nor does a field `log` hide the module from the type `log.Logger` of another.
-                    is_hidden = chain[0] in home.bindings and INSTANCE in chain[2:]
-                    if not found and is_hidden and home.parent:
-                        found = self._evaluate(chain, home.parent, called)
-                    values += found
-            self._bound[key] = tuple(dict.fromkeys(values))
-        return self._bound[key]
+        return self._bound(scope, name, called) or tuple(map(Value, defined or ()))
+
+    def _find_bound(self, scope: Scope, name: str, called: bool) -> Values:
+        values = tuple(map(Value, scope.definitions.get(name, ())))
+        for chain in (chain for binding in scope.bindings[name] for chain in binding.values):
+            # In `date = date`, the second name belongs to the enclosing scope.
+            home = scope.parent if chain[0] == name and scope.parent else scope
+            found = self._evaluate(chain, home, called)
+            # A field `log` does not hide the module in another field's type, `log.Logger`.
+            if not found and home.parent and chain[0] in home.bindings and INSTANCE in chain[2:]:
+                found = self._evaluate(chain, home.parent, called)
+            values += found
+        return tuple(dict.fromkeys(values))
 
     def name(self, scope: Scope, name: str, called: bool) -> Values:
         """What a bare name means in `scope`."""
@@ -50,10 +47,10 @@ class Lookup:
                 if found is not None:
                     return found
             scope, inside = scope.parent, False
-        key = scope, name, called
-        if key not in self._names:
-            self._names[key] = self._in_scope(scope, name, called, True) or ()
-        return self._names[key]
+        return self._global(scope, name, called)
+
+    def _find_global(self, file: Scope, name: str, called: bool) -> Values:
+        return self._in_scope(file, name, called, True) or ()
 
     def _in_scope(self, scope: Scope, name: str, called: bool, inside: bool) -> Values | None:
         file = scope.file
@@ -76,18 +73,16 @@ class Lookup:
         return found
 
     def member(self, scope: Scope, name: str, called: bool, viewer: File) -> Values:
-        key = scope, name, called, viewer if scope.space or scope.kind == "space" else None
-        if key not in self._members:
-            self._members[key] = ()
-            self._members[key] = self._member(scope, name, called, viewer) or ()
-        return self._members[key]
+        # Only a namespace looks different from each file, so the others share one answer.
+        shared = not (scope.space or scope.kind == "space")
+        return self._member(scope, name, called, scope.file if shared else viewer)
 
-    def _member(self, scope: Scope, name: str, called: bool, viewer: File) -> Values | None:
+    def _find_member(self, scope: Scope, name: str, called: bool, viewer: File) -> Values:
         if isinstance(scope, Space):
             found = self._in_space(scope, name, called, viewer)
             return found or tuple(map(Value, viewer.layout.submodules(scope, name)))
         if scope.kind not in ("file", "module") or (scope.space and scope.parent):
-            return self.inherited(scope, name, called, viewer)
+            return self.inherited(scope, name, called, viewer) or ()
         whole = self.own(scope, WHOLE, False) or ()
         if name == "default" and name not in scope.bindings and name not in scope.definitions:
             return whole or (Value(scope),)
@@ -108,8 +103,10 @@ class Lookup:
 
     def _with_parts(self, scope: Scope, name: str, called: bool, viewer: File) -> Values | None:
         found = self.own(scope, name, called)
-        if scope.parts and (not found or (called and name not in scope.definitions)):
-            added = (self.own(part, name, called) or () for part in scope.parts)
+        # An extension that stands in for its type takes no precedence over the others.
+        peers = (scope,) if scope.kind == "extension" else ()
+        if scope.parts and (peers or not found or (called and name not in scope.definitions)):
+            added = (self.own(part, name, called) or () for part in peers + scope.parts)
             found = tuple(value for values in added for value in values) or found
         if not found and scope.space:
             return self._in_space(scope.space, name, called, viewer) or found
@@ -124,7 +121,7 @@ class Lookup:
 
     def _in_wildcards(self, scope: Scope, name: str, called: bool) -> Values | None:
         found: Values = ()
-        for module in self.wildcards(scope):
+        for module in self._wildcards(scope):
             if isinstance(module, Space):
                 if name in module.holders:
                     found += self._in_space(module, name, called, scope.file) or ()
@@ -134,46 +131,32 @@ class Lookup:
                 found += self.own(module, name, called) or ()
         return tuple(dict.fromkeys(found)) or None
 
-    def wildcards(self, scope: Scope) -> list[Scope]:
-        """The modules from which the scope takes every name, and those from which they do."""
-        if scope not in self._wildcards:
-            modules = self._wildcards[scope] = []
-            seen, waiting = {scope}, [scope]
-            while waiting:
-                importer = waiting.pop()
-                for chain in _wildcard_chains(importer):
-                    for value in self._evaluate(chain, importer, False):
-                        if value.scope not in seen:
-                            seen.add(value.scope)
-                            modules.append(value.scope)
-                            waiting.append(value.scope)
-        return self._wildcards[scope]
+    def _find_wildcards(self, scope: Scope) -> tuple[Scope, ...]:
+        """Return the modules that the scope imports with a wildcard, directly or through others."""
+        seen, waiting = {scope: None}, [scope]
+        while waiting:
+            importer = waiting.pop()
+            for chain in (c for b in importer.bindings.get(EVERYTHING, ()) for c in b.values):
+                for value in self._evaluate(chain, importer, False) if chain[0][0] == IMPORT else ():
+                    if value.scope not in seen:
+                        seen[value.scope] = None
+                        waiting.append(value.scope)
+        return tuple(seen)[1:]
 
-    def lineage(self, scope: Scope, depth: int = 0) -> list[Scope]:
-        """A class and its ancestors, each before its own bases."""
-        if depth > _LONGEST_LINEAGE:
-            return []
-        if scope not in self._lineages:
-            line = [scope]
-            self._lineages[scope] = [scope]
-            if scope.kind != "function":
-                for base in self._bases(scope):
-                    line += [other for other in self.lineage(base, depth + 1) if other is not scope]
-            self._lineages[scope] = list(dict.fromkeys(line[::-1]))[::-1][:_LONGEST_LINEAGE]
-        return self._lineages[scope]
+    def lineage(self, scope: Scope) -> tuple[Scope, ...]:
+        """Return a class and its ancestors, each before its own bases."""
+        return self._lineage(scope) or (scope,)
 
-    def _bases(self, scope: Scope) -> Iterable[Scope]:
+    def _find_lineage(self, scope: Scope) -> tuple[Scope, ...]:
+        line = [scope]
         reopened = scope.space.scopes if scope.space and scope.kind == "class" else ()
-        for part in dict.fromkeys((scope, *scope.parts, *reopened)):
+        parts = (scope, *scope.parts, *reopened) if scope.kind != "function" else ()
+        for part in dict.fromkeys(parts):
             for chain in part.bases:
-                for value in self._evaluate(chain, part.parent or part, False)[:1]:
-                    if value.scope.kind not in ("file", "space"):
-                        yield value.scope
-
-
-def _wildcard_chains(scope: Scope) -> list[Chain]:
-    bindings = scope.bindings.get(EVERYTHING, ())
-    return [chain for binding in bindings for chain in binding.values if chain[0][0] == IMPORT]
+                for base in self._evaluate(chain, part.parent or part, False)[:1]:
+                    if base.scope.kind not in ("file", "space"):
+                        line += [other for other in self.lineage(base.scope) if other is not scope]
+        return tuple(dict.fromkeys(line[::-1]))[::-1][:_LONGEST_LINEAGE]
 
 
 def _one_for_each_class(values: list[Value]) -> Values:

@@ -1,27 +1,15 @@
 """Chains followed through scopes, imports and types to the definitions that they name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from vaultgraph.facts.code import (
-    CALL,
-    CALLBACK,
-    DEFINED,
-    EACH,
-    ENTER,
-    IMPORT,
-    INSTANCE,
-    ITEM,
-    MAKER,
-    SELF,
-    SUPER,
-    WHOLE,
-    Chain,  # fmt: skip
-)
+    CALL, CALLBACK, DEFINED, EACH, ENTER, IMPORT, INSTANCE, ITEM, MAKER, SELF, SUPER, WHOLE, Chain,
+)  # fmt: skip
 from vaultgraph.link.code.lookup import Lookup
+from vaultgraph.link.code.memo import Memo
 from vaultgraph.link.code.scopes import TYPES, File, Scope, Space
 from vaultgraph.link.code.values import WRAPPERS, Value, Values, unwrapped
 
-_DEEPEST = 40
 _MOST_VALUES = 8
 _OBJECT = (INSTANCE,)
 # The methods behind the syntax for indexing, looping and `with`.
@@ -34,33 +22,11 @@ _KEEPS_TYPE = ("clone", "prototype")
 
 
 class Resolver:
-    def __init__(self, files: Sequence[File]) -> None:
-        self._depth = 0
-        self._results: dict[Scope, Values] = {}
-        self._lookup = Lookup(self.evaluate)
-        for file in files:
-            for scope in file.scopes:
-                if scope.kind == "extension":
-                    self._attach(scope)
-        # What was found so far was found without some of the extensions.
-        self._results = {}
-        self._lookup = Lookup(self.evaluate)
-
-    def _attach(self, extension: Scope) -> None:
-        around = extension.parent or extension.file
-        found = [v for chain in extension.values for v in self.evaluate(chain, around)]
-        owner = found[0].scope if found else None
-        if isinstance(owner, Space):
-            owner.join(extension)
-            return
-        if owner is None:
-            # Its type is not ours, or is a plain table. The first extension stands in for it.
-            owner = around.definitions.setdefault(extension.name, [extension])[0]
-            if around.space and owner is extension:
-                around.space.holders.setdefault(extension.name, []).append(around)
-        if owner is not extension:
-            extension.extended = owner
-            owner.parts += (extension,)
+    def __init__(self) -> None:
+        memo = Memo()
+        self._lookup = Lookup(self.evaluate, memo)
+        self._returned = memo.cached(self._find_returned)
+        self._protocol = memo.cached(self._find_protocol)
 
     def callees(self, chain: Chain, scope: Scope) -> Iterable[Value]:
         """The functions and classes that run when the chain is called."""
@@ -86,9 +52,6 @@ class Resolver:
 
     def evaluate(self, chain: Chain, scope: Scope, called: bool = False) -> Values:
         """What the chain stands for in `scope`. If it is `called`, methods go before fields."""
-        if self._depth > _DEEPEST:
-            return ()
-        self._depth += 1
         last = len(chain) - 1
         values = self._head(chain[0], scope, chain[1] == CALL if last else called)
         for index in range(1, last + 1):
@@ -100,7 +63,6 @@ class Resolver:
             else:
                 found = (v for value in values for v in self._step(value, step, calls, scope.file))
                 values = tuple(dict.fromkeys(found))[:_MOST_VALUES]
-        self._depth -= 1
         return values
 
     def _head(self, head: str, scope: Scope, called: bool) -> Values:
@@ -155,17 +117,15 @@ class Resolver:
                 return (Value(scope, (INSTANCE, MAKER) if called else _OBJECT, True),)
         return tuple([Value(v.scope, v.form, derived or v.derived, scope) for v in found])
 
-    def _protocol(self, value: Value, step: str, viewer: File) -> Values:
+    def _find_protocol(self, value: Value, step: str, viewer: File) -> Values:
         if not value.form:
             return (value,) if step == ITEM else ()  # a generic, given its arguments
-        for steps in _PROTOCOLS[step] if self._depth < _DEEPEST else ():
+        for steps in _PROTOCOLS[step]:
             values: Values = (value,)
-            self._depth += _DEEPEST // 4  # an iterator's `__iter__` gives itself, without end
             for part in steps:
                 values = tuple(v for each in values for v in self._step(each, part, True, viewer))
-            self._depth -= _DEEPEST // 4
             if values:
-                return values
+                return tuple(dict.fromkeys(values))
         return ()
 
     def _passed(self, callee: Value, step: str) -> Values:
@@ -188,14 +148,15 @@ class Resolver:
             return (Value(scope, _OBJECT, True),)
         if len(scope.values) == 1 and scope.values[0][-1] == SELF and callee.receiver:
             return (Value(callee.receiver, _OBJECT, True),)
-        if scope not in self._results:
-            self._results[scope] = ()
-            found = (v for chain in scope.values for v in self.evaluate(chain, scope))
-            values = dict.fromkeys(Value(v.scope, v.form, True) for v in found)
-            self._results[scope] = tuple(v for v in values if v.form or v.scope.kind != "function")
-        if not self._results[scope] and scope.name == "new" and callee.receiver:
+        returned = self._returned(scope)
+        if not returned and scope.name == "new" and callee.receiver:
             return (Value(callee.receiver, _OBJECT, True),)
-        return self._results[scope]
+        return returned
+
+    def _find_returned(self, function: Scope) -> Values:
+        found = (v for chain in function.values for v in self.evaluate(chain, function))
+        values = dict.fromkeys(Value(v.scope, v.form, True) for v in found)
+        return tuple(v for v in values if v.form or v.scope.kind != "function")
 
     def overridden(self, values: list[Value]) -> list[Value]:
         """Of a method and its overrides, the one that all the others override."""

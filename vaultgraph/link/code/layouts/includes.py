@@ -56,12 +56,12 @@ class IncludeLayout(PathLayout):
             return nearest(viewer, [h for h in holders if h.parent or name[0].isupper()])
         space = holders[0].space
         declarers = self._declarers.get(f"{space.name}.{name}".lstrip(".") if space else name, ())
-        headers = [file for file in declarers if file in view]
-        if not headers:
-            return ()
-        # A prototype is in sight. Its body is where that header is included, or nearest to it.
-        header = headers[0]
         holders = [holder for holder in holders if holder.shares(name)]
+        bodies = (self._bodies(header, holders) for header in declarers if header in view)
+        return list(dict.fromkeys(body for found in bodies for body in found))
+
+    def _bodies(self, header: File, holders: list[Scope]) -> Sequence[Scope]:
+        """Return the files that define a prototype: those that include its header, or are near."""
         bodies = [holder for holder in holders if header in self._view(holder.file)] or holders
         stem = header.name.rpartition(".")[0] + "."
         return nearest(header, [h for h in bodies if h.file.name.startswith(stem)] or bodies)

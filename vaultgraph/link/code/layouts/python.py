@@ -110,11 +110,10 @@ class PythonLayout(ModuleLayout):
         return _closest(file, others) or plain[:1]
 
     def _mounted(self, file: File, name: str) -> list[str]:
-        for prefix, folders in self._mounts.items():
-            if name == prefix or name.startswith(prefix + "."):
-                inner = name[len(prefix) :].replace(".", "/")
-                return [folder + inner for folder in _closest(file, folders)]
-        return []
+        prefixes = (prefix for prefix in self._mounts if f"{name}.".startswith(f"{prefix}."))
+        prefix = max(prefixes, key=len, default="")
+        inner = name[len(prefix) :].replace(".", "/")
+        return [folder + inner for folder in _closest(file, self._mounts.get(prefix, []))]
 
     def submodules(self, module: Scope, name: str) -> Sequence[Scope]:
         found = (
