@@ -9,6 +9,7 @@ from vaultgraph.extract.options import Options
 from vaultgraph.facts import Author, Block, Facts, Item
 from vaultgraph.link.assemble import assemble
 from vaultgraph.link.drafts import Source
+from vaultgraph.link.steps import apply
 from vaultgraph.model import SourceFile
 
 _READERS = {"md": document, "html": html, "bib": bibtex, "txt": plain_text}
@@ -25,6 +26,13 @@ def drafts_of(files):
         digest = hashlib.sha256(repr(content).encode()).hexdigest()
         sources.append(Source(SourceFile("raw", path), digest, facts))
     return assemble(sources)
+
+
+def run(step, drafts, *arguments):
+    """Run a step, put what it found into `drafts`, and return its claims."""
+    findings = step(drafts, *arguments)
+    apply(findings, drafts)
+    return list(findings.claims)
 
 
 def path_of(key):

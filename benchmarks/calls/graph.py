@@ -16,6 +16,7 @@ from vaultgraph.extract.options import Options
 from vaultgraph.link.assemble import assemble
 from vaultgraph.link.code import link_code
 from vaultgraph.link.drafts import Source
+from vaultgraph.link.steps import apply
 from vaultgraph.model import SourceFile
 
 
@@ -41,7 +42,8 @@ def main(root: Path, out: Path) -> None:
     extracted = time.process_time()
     drafts = assemble(sources)
     assembled = time.process_time()
-    claims = list(link_code(drafts, sources))
+    findings = link_code(drafts, sources)
+    apply(findings, drafts)
     linked = time.process_time()
     nodes = [
         {
@@ -61,7 +63,7 @@ def main(root: Path, out: Path) -> None:
             "confidence": claim.provenance,
             "quote": claim.quote,
         }
-        for claim in claims
+        for claim in findings.claims
     ]
     out.write_text(json.dumps({"nodes": nodes, "links": links}))
     counts = Counter(link["relation"] for link in links)

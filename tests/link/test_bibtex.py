@@ -1,6 +1,6 @@
-from linking import drafts_of, paper
+from linking import drafts_of, paper, run
 
-from vaultgraph.link.citations.bibtex import apply_bibliography
+from vaultgraph.link.citations.bibtex import complete_from_bibliography
 
 TITLE = "Molecular Structure of Nucleic Acids"
 ENTRY = """@article{wc53, title = {Molecular structure of nucleic acids}, journal = {Nature},
@@ -9,7 +9,7 @@ ENTRY = """@article{wc53, title = {Molecular structure of nucleic acids}, journa
 
 def completed(item, bib=ENTRY):
     drafts = drafts_of({"p.pdf": item, "refs.bib": bib})
-    apply_bibliography(drafts)
+    run(complete_from_bibliography, drafts)
     return drafts["raw/p.pdf::"].item
 
 

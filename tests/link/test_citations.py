@@ -1,4 +1,5 @@
 import pytest
+from linking import run
 
 from vaultgraph.facts import Author, Item, Ref
 from vaultgraph.link.citations.citations import link_citations
@@ -31,7 +32,7 @@ SHELF = {
 def claims(entry, shelf=SHELF):
     citing = Item("paper", title="The citing paper", refs=(Ref("cites", place="p9", quote=entry),))
     items = {"citing": citing, **shelf}
-    return list(link_citations({key: Draft(key, item) for key, item in items.items()}))
+    return run(link_citations, {key: Draft(key, item) for key, item in items.items()})
 
 
 def cited(entry, shelf=SHELF):

@@ -1,5 +1,5 @@
 from essays import essay
-from linking import drafts_of, paper, path_of
+from linking import drafts_of, paper, path_of, run
 from vaults import snapshot
 
 from vaultgraph.facts import Block, Item
@@ -25,7 +25,7 @@ def about(files, works=None):
         for name, it in files.items()
     }
     drafts = drafts_of(items)
-    claims = list(link_concepts(drafts, works or {}))
+    claims = run(link_concepts, drafts, works or {})
     return {(path_of(c.source), drafts[c.target].item.title) for c in claims}
 
 
@@ -61,7 +61,7 @@ def test_tweets_join_concepts_but_make_none():
 def test_only_a_keyword_is_extracted():
     keywords = [Block("prose", "Keywords: sea ice, ocean heat", "p1")]
     drafts = drafts_of({"a.pdf": paper("Ice", text=keywords), **VOYAGES})
-    found = {(path_of(c.source), c.provenance) for c in link_concepts(drafts, {})}
+    found = {(path_of(c.source), c.provenance) for c in run(link_concepts, drafts, {})}
     assert found == {("a.pdf", "EXTRACTED"), *((name, "INFERRED") for name in VOYAGES)}
 
 

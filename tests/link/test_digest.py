@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import msgspec
 import pytest
-from linking import drafts_of, paper, path_of
+from linking import drafts_of, paper, path_of, run
 
 from vaultgraph.facts import Facts, Ref
 from vaultgraph.facts.digest import Digest
@@ -26,5 +26,5 @@ def cached(item):
     ids=["no digest", "from the cache", "digest without entries"],
 )
 def test_citations_do_not_depend_on_what_was_cached(citing):
-    claims = link_citations(drafts_of({"a.pdf": citing, "b.pdf": CITED}))
+    claims = run(link_citations, drafts_of({"a.pdf": citing, "b.pdf": CITED}))
     assert [(path_of(c.target), c.place, c.quote) for c in claims] == [("b.pdf", "p9", ENTRY)]

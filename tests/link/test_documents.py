@@ -1,18 +1,18 @@
 import pytest
-from linking import drafts_of, paper, path_of
+from linking import drafts_of, paper, path_of, run
 
 from vaultgraph.facts import Item
 from vaultgraph.link.documents import link_documents
 
 
 def edges(files):
-    claims = link_documents(drafts_of(files))
+    claims = run(link_documents, drafts_of(files))
     return [(path_of(c.source), path_of(c.target), c.provenance) for c in claims]
 
 
 def test_mutual_links():
     drafts = drafts_of({"a.md": "Hello.\n\nSee [[b]]", "b.md": "Back to [[a]]"})
-    there, back = link_documents(drafts)
+    there, back = run(link_documents, drafts)
     assert (there.relation, there.place, there.quote) == ("links_to", "L3", "See [[b]]")
     assert (back.source, back.target) == (there.target, there.source)
     assert drafts["raw/a.md::"].inline == {"b": "raw/b.md::"}
@@ -25,7 +25,7 @@ def test_link_in_code_span():
 
 def test_link_across_folders_and_no_placeholder():
     drafts = drafts_of({"hub.md": "# Hub", "log/2031/day.md": "Back to [[hub]], not [[gone]]"})
-    assert [claim.target for claim in link_documents(drafts)] == ["raw/hub.md::"]
+    assert [claim.target for claim in run(link_documents, drafts)] == ["raw/hub.md::"]
     assert len(drafts) == 2
 
 

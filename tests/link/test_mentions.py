@@ -1,5 +1,5 @@
 import pytest
-from linking import drafts_of, paper, path_of
+from linking import drafts_of, paper, path_of, run
 
 from vaultgraph.facts import Block, Item, Ref
 from vaultgraph.link.mentions.mentions import link_mentions
@@ -42,7 +42,7 @@ PAPERS = {
 
 
 def claims_from(path, content, papers=PAPERS):
-    claims = link_mentions(drafts_of({path: content, **papers}))
+    claims = run(link_mentions, drafts_of({path: content, **papers}))
     return [claim for claim in claims if path_of(claim.source) == path]
 
 

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from linking import run
 
 from vaultgraph.facts import Author, Block, Item
 from vaultgraph.link.drafts import Draft
@@ -17,7 +18,7 @@ def tweet(name, handle):
 
 def linked(*items):
     drafts = {str(n): Draft(str(n), item) for n, item in enumerate(items)}
-    claims = link_people(drafts)
+    claims = run(link_people, drafts)
     people = {key: draft.item for key, draft in drafts.items() if draft.item.kind == "person"}
     return people, sorted(claims, key=lambda claim: claim.source)
 

@@ -1,6 +1,6 @@
 import pytest
 from essays import paper_pdf
-from linking import drafts_of, paper
+from linking import drafts_of, paper, run
 
 from vaultgraph.facts import Ref
 from vaultgraph.link.citations.citations import link_citations
@@ -23,7 +23,7 @@ def references(*entries, **shelf):
         for n, entry in enumerate(entries)
     }
     drafts = drafts_of(citing | shelf)
-    claims = list(link_references(drafts, {}, list(link_citations(drafts))))
+    claims = run(link_references, drafts, {}, run(link_citations, drafts))
     return [
         (draft.item, sum(claim.target == key for claim in claims))
         for key, draft in drafts.items()

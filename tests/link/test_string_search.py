@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from linking import drafts_of, paper
+from linking import drafts_of, paper, run
 
 from vaultgraph.link.mentions.mentions import link_mentions
 from vaultgraph.link.string_search import Prefilter, StringFinder
@@ -58,4 +58,4 @@ def test_the_sieve_of_a_large_library_rules_out_other_texts():
 def test_an_identifier_is_found_however_it_is_written(identifier, written):
     work = paper("On the Habits of Owls", identifiers=(identifier,))
     drafts = drafts_of({"owls.pdf": work, "note.md": f"First.\n\nSee {written} for more."})
-    assert [claim.place for claim in link_mentions(drafts)] == ["L3"]
+    assert [claim.place for claim in run(link_mentions, drafts)] == ["L3"]

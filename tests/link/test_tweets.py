@@ -1,5 +1,7 @@
 import json
 
+from linking import run
+
 from vaultgraph.extract.options import Options
 from vaultgraph.extract.tweets.reader import extract
 from vaultgraph.facts import Author, Block, Facts, Item
@@ -37,7 +39,7 @@ def test_the_fullest_copy_wins_and_the_others_fill_its_gaps():
 def test_a_thread_reads_whole_on_its_first_tweet():
     thread = [tweet(10, "Three", parent=9), tweet(9, "Two", parent=1), tweet(1, "One")]
     drafts = assemble([source("a", *thread, tweet(11, "Aside", by="mary", parent=1))])
-    claims = link_tweets(drafts)
+    claims = run(link_tweets, drafts)
     assert [claim.relation for claim in claims] == ["replies_to"] * 3
     summaries = {key: [b.text for b in d.item.summary] for key, d in drafts.items()}
     assert {key: text for key, text in summaries.items() if text} == {"raw/a::1": ["Two", "Three"]}
@@ -45,14 +47,14 @@ def test_a_thread_reads_whole_on_its_first_tweet():
 
 def test_replies_in_a_circle_make_no_thread():
     drafts = assemble([source("a", tweet(1, "One", parent=2), tweet(2, "Two", parent=1))])
-    assert len(link_tweets(drafts)) == 2
+    assert len(run(link_tweets, drafts)) == 2
     assert not any(draft.item.summary for draft in drafts.values())
 
 
 def test_any_text_with_a_tweets_address_links_to_it():
     block = Block("markdown", "First.\nSee https://twitter.com/ada/status/1?s=20 on looms.", "L3")
     note = Source(SourceFile("raw", "n.md"), "n", Facts((Item("document", text=(block,)),)))
-    (claim,) = link_tweets(assemble([note, source("a", tweet(1, "One"))]))
+    (claim,) = run(link_tweets, assemble([note, source("a", tweet(1, "One"))]))
     assert (claim.target, claim.relation, claim.place) == ("raw/a::1", "links_to", "L4")
     assert claim.quote.startswith("See https")
 
@@ -64,7 +66,6 @@ def test_a_long_post_completes_its_cut_off_tweet():
     drafts = assemble(
         [source("t.js", {"tweet": cut}, part="tweets"), source("n.js", long, part="note_tweet")]
     )
-    link_tweets(drafts)
     (draft,) = drafts.values()
     assert (draft.item.text[0].text, draft.item.identifiers[0]) == (whole, "tweet:1")
     assert files(draft) == ["n.js", "t.js"]
@@ -74,5 +75,4 @@ def test_a_bare_retweet_joins_its_original():
     retweet = tweet(2, "RT @ada: Lo…", by="mary")
     full = source("b", retweet | {"retweeted_status": tweet(1, "Looms")})
     drafts = assemble([source("a", retweet), full])
-    link_tweets(drafts)
     assert [(d.item.title, files(d)) for d in drafts.values()] == [("@ada Looms", ["b", "a"])]

@@ -1,28 +1,32 @@
 """The items of all files become drafts: one for each thing, however many files hold it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from vaultgraph.facts import Item
-from vaultgraph.link.drafts import Draft, Drafts, Source, key_of
+from vaultgraph.link.drafts import Draft, Drafts, DraftView, Findings, Source, key_of
 from vaultgraph.link.image_titles import picture_title
-from vaultgraph.link.tweets.tweets import merge_tweets
+from vaultgraph.link.tweets.tweets import merge_aliased_tweets, merge_tweets
 from vaultgraph.model import CODE_KINDS, SourceFile
+from vaultgraph.text.digest import DIGESTED_KINDS, digest_of
 from vaultgraph.text.normalize import clean, one_line
 from vaultgraph.text.secrets.mask import mask
 
 
-def assemble(sources: Iterable[Source]) -> Drafts:
+def assemble(sources: Iterable[Source], corrected: Mapping[str, str] | None = None) -> Drafts:
     groups: dict[str, list[tuple[Source, Item]]] = {}
     for source in sorted(sources, key=_originals_first):
         for item in source.facts.items:
-            groups.setdefault(_sameness(source, item), []).append((source, item))
-    drafts = (
-        merge_tweets(group) if group[0][1].kind == "tweet" else _draft(group)
-        for group in groups.values()
-    )
-    return {draft.key: draft for draft in sorted(drafts, key=lambda draft: draft.key)}
+            groups.setdefault(_merge_key(source, item), []).append((source, item))
+    drafts = (_draft(group, corrected or {}) for group in groups.values())
+    return merge_aliased_tweets({d.key: d for d in sorted(drafts, key=lambda draft: draft.key)})
+
+
+def missing_digests(drafts: DraftView) -> Findings:
+    """Compute the digests of items that were cached without one."""
+    bare = (d for d in drafts.values() if d.item.digest is None and d.item.kind in DIGESTED_KINDS)
+    return Findings(items={d.key: replace(d.item, digest=digest_of(d.item)) for d in bare})
 
 
 def _originals_first(source: Source) -> tuple[int, SourceFile]:
@@ -30,7 +34,7 @@ def _originals_first(source: Source) -> tuple[int, SourceFile]:
     return len(source.file.path), source.file
 
 
-def _sameness(source: Source, item: Item) -> str:
+def _merge_key(source: Source, item: Item) -> str:
     if item.kind == "tweet":
         return f"tweet {item.symbol}"
     if item.kind in CODE_KINDS:  # equal code in two places is two modules
@@ -38,11 +42,14 @@ def _sameness(source: Source, item: Item) -> str:
     return f"{source.sha256} {item.symbol}"
 
 
-def _draft(group: list[tuple[Source, Item]]) -> Draft:
+def _draft(group: list[tuple[Source, Item]], corrected_titles: Mapping[str, str]) -> Draft:
     source, item = group[0]
+    if item.kind == "tweet":
+        return merge_tweets(group)
     if item.kind == "image" or not item.title:
         item = replace(item, title=_title_from_name(source.file, item))
-    return Draft(key_of(source.file, item.symbol), item, [source for source, _ in group])
+    title = corrected_titles.get(source.sha256, "") if item.kind == "paper" else ""
+    return Draft(key_of(source.file, item.symbol), item, [s for s, _ in group], {}, title)
 
 
 def _title_from_name(file: SourceFile, item: Item) -> str:

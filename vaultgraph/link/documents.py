@@ -1,11 +1,12 @@
 """Wikilinks, Markdown links and embeds between sources."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
 from vaultgraph.facts import Item
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
 from vaultgraph.link.file_index import FileIndex, Target
 from vaultgraph.model import Provenance, SourceFile
 from vaultgraph.text.identifiers import find_identifiers, url_identifier
@@ -13,14 +14,16 @@ from vaultgraph.text.markup import InlineLink, links_in
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.sentences import place_at, quote_around
 
+_Inline = dict[str, dict[str, str]]
 
-def link_documents(drafts: Drafts) -> list[Claim]:
-    """`links_to` for each link that leads to a draft. It is also recorded in `draft.inline`."""
+
+def link_documents(drafts: DraftView) -> Findings:
+    """Claim `links_to` for each link that leads to a draft, and report the inline ones' targets."""
     linking = [draft for draft in drafts.values() if draft.sources and _may_link(draft.item)]
-    if not linking:
-        return []
-    resolver = _Resolver(drafts)
-    return [claim for draft in linking for claim in _claims(draft, resolver)]
+    resolver = _Resolver(drafts if linking else {})
+    inline: _Inline = defaultdict(dict)
+    claims = tuple(claim for draft in linking for claim in _claims(draft, resolver, inline))
+    return Findings(claims, inline=dict(inline))
 
 
 def _may_link(item: Item) -> bool:
@@ -28,7 +31,7 @@ def _may_link(item: Item) -> bool:
     return bool(in_text or [ref for ref in item.refs if ref.relation == "links_to"])
 
 
-def _claims(draft: Draft, resolver: "_Resolver") -> Iterator[Claim]:
+def _claims(draft: Draft, resolver: "_Resolver", inline: _Inline) -> Iterator[Claim]:
     for block in draft.item.text:
         if block.kind != "markdown":
             continue
@@ -36,7 +39,7 @@ def _claims(draft: Draft, resolver: "_Resolver") -> Iterator[Claim]:
             if target := resolver.resolve(link, draft):
                 # A guess is listed for review, but the text does not present it as the link.
                 if target.provenance is not Provenance.AMBIGUOUS or link.wiki:
-                    draft.inline[link.target] = target.key
+                    inline[draft.key][link.target] = target.key
                 if target.key != draft.key:
                     place = place_at(block.place, block.text, link.start)
                     quote = quote_around(block.text, link.start, link.end)
@@ -51,7 +54,7 @@ def _claims(draft: Draft, resolver: "_Resolver") -> Iterator[Claim]:
 
 
 class _Resolver:
-    def __init__(self, drafts: Drafts) -> None:
+    def __init__(self, drafts: DraftView) -> None:
         self._files = FileIndex(drafts)
         self._addresses: dict[str, list[str]] = {}
         self._titles: dict[str, list[str]] = {}

@@ -1,5 +1,6 @@
 """What the linking steps work on: nodes that have no id or note yet, and links between them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from vaultgraph.facts import Facts, Item
@@ -15,9 +16,9 @@ class Source:
     facts: Facts
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Draft:
-    """A node. Steps may replace its `item` with a fuller one."""
+    """A node that has no id or note yet."""
 
     # Unique in one build. For a node with no source it must be the same in every build, as
     # `person:ada lovelace` is, because its id is minted from it.
@@ -26,7 +27,14 @@ class Draft:
     # Each file that holds it; the first supplies its text. Empty for people and packages.
     sources: list[Source] = field(default_factory=list)
     # Links in its Markdown that were resolved: the target as written, and that node's key.
-    inline: dict[str, str] = field(default_factory=dict)
+    inline: Mapping[str, str] = field(default_factory=dict)
+    # The title that the user gave a paper. It is matched like an alias, but is not written as one.
+    corrected_title: str = ""
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        title, aliases = self.corrected_title, self.item.aliases
+        return (*aliases, title) if title and title not in aliases else aliases
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +49,20 @@ class Claim:
     quote: str = ""
 
 
-# Every draft by its key, in an order that does not vary between runs. A step is a function from
-# this to claims, and may add drafts to it.
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What a link step returns."""
+
+    claims: tuple[Claim, ...] = ()
+    drafts: tuple[Draft, ...] = ()  # new ones
+    # By a draft's key: its completed item, and its resolved inline links.
+    items: Mapping[str, Item] = field(default_factory=dict)
+    inline: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+
+# Every draft by its key, in an order that does not vary between runs. Steps get the view.
 Drafts = dict[str, Draft]
+DraftView = Mapping[str, Draft]
 
 
 def key_of(file: SourceFile, symbol: str = "") -> str:

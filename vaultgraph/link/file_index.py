@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vaultgraph.link.drafts import Drafts
+from vaultgraph.link.drafts import DraftView
 from vaultgraph.model import Provenance, SourceFile
 
 # What a link may leave off: Obsidian adds the first, and web servers the others.
@@ -27,7 +27,7 @@ def comparable(name: str) -> str:
 
 
 class FileIndex:
-    def __init__(self, drafts: Drafts) -> None:
+    def __init__(self, drafts: DraftView) -> None:
         self._by_path: dict[tuple[str, str], list[_File]] = {}
         self._by_name: dict[str, list[_File]] = {}
         self._by_alias: dict[str, list[_File]] = {}
@@ -40,7 +40,7 @@ class FileIndex:
             entry, path = _File(file, key), comparable(file.path)
             self._by_path.setdefault((file.root, path), []).append(entry)
             self._by_name.setdefault(posixpath.basename(path), []).append(entry)
-            for alias in drafts[key].item.aliases:
+            for alias in drafts[key].aliases:
                 self._by_alias.setdefault(comparable(alias), []).append(entry)
 
     def at_path(self, path: str, origin: SourceFile) -> Target | None:

@@ -1,10 +1,10 @@
 """Papers and documents that make much of the same terms."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import hypot
 
-from vaultgraph.link.drafts import Claim, Drafts
+from vaultgraph.link.drafts import Claim, DraftView, Findings
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of
 
@@ -16,8 +16,8 @@ _MOST_HOLDERS = 60
 
 
 def link_similar(
-    drafts: Drafts, works: Mapping[str, str], linked: set[tuple[str, str]]
-) -> Iterator[Claim]:
+    drafts: DraftView, works: Mapping[str, str], linked: set[tuple[str, str]]
+) -> Findings:
     """Each is among the other's nearest. Pairs that are `linked` already are not news."""
     vectors = {}
     holders: dict[str, list[str]] = defaultdict(list)
@@ -28,12 +28,15 @@ def link_similar(
             for term in terms:
                 holders[term.key].append(key)
     nearest = {key: _nearest(key, vectors, holders) for key in vectors}
+    claims = []
     for key, others in nearest.items():
         for other in others:
             new = (key, other) not in linked and (other, key) not in linked
             if new and key < other and key in nearest[other]:
                 term = next(t for t in digest_of(drafts[key].item).terms if t.key in vectors[other])
-                yield Claim(key, other, "similar_to", Provenance.INFERRED, term.place, term.quote)
+                evidence = Provenance.INFERRED, term.place, term.quote
+                claims.append(Claim(key, other, "similar_to", *evidence))
+    return Findings(tuple(claims))
 
 
 def _nearest(

@@ -1,28 +1,25 @@
-"""The linking steps, in order, and the one best claim that they leave for each link."""
+"""Runs the link steps in order, and combines their findings into one graph."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 
-from vaultgraph.link.assemble import assemble
-from vaultgraph.link.citations.bibtex import apply_bibliography
+from vaultgraph.link.assemble import assemble, missing_digests
+from vaultgraph.link.citations.bibtex import complete_from_bibliography
 from vaultgraph.link.citations.citations import link_citations
 from vaultgraph.link.citations.references import link_references
 from vaultgraph.link.code import link_code
 from vaultgraph.link.concepts.concepts import link_concepts
 from vaultgraph.link.concepts.short_texts import link_code_concepts
 from vaultgraph.link.documents import link_documents
-from vaultgraph.link.drafts import Claim, Draft, Drafts, Source
+from vaultgraph.link.drafts import Claim, Drafts, Findings, Source
 from vaultgraph.link.mentions.mentions import link_mentions
 from vaultgraph.link.people.people import link_people
 from vaultgraph.link.similarity import link_similar
 from vaultgraph.link.tweets.tweets import link_tweets
-from vaultgraph.text.digest import DIGESTED_KINDS, digest_of
 
-# A link of these relations says all that a mention of the same note would.
+# A link with one of these relations makes a mention of the same note redundant.
 _OUTWEIGH_MENTION = ("cites", "implements", "duplicate_of")
-
-# By source, relation and target: the name of a step, and its claim.
-_Best = dict[tuple[str, str, str], tuple[str, Claim]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,70 +31,59 @@ class Graph:
 
 
 def link(sources: Sequence[Source], corrected_titles: Mapping[str, str], deep: bool) -> Graph:
-    """`corrected_titles` are the user's, by the SHA-256 of the paper's file."""
-    drafts = assemble(sources)
-    _fill_digests(drafts)
-    lent = _lend_titles(drafts, corrected_titles)
-    apply_bibliography(drafts)
-    best: _Best = {}
-    steps: dict[str, Callable[[Drafts], Iterable[Claim]]] = {
-        "tweets": link_tweets,
-        "people": link_people,
-        "citations": link_citations,
-        "documents": link_documents,
-        "mentions": link_mentions,
-        "code": lambda drafts: link_code(drafts, sources),
-        "references": lambda drafts: link_references(
-            drafts, _works(best), _claims_of("citations", best)
-        ),
-        "concepts": lambda drafts: link_concepts(drafts, _works(best)),
-    }
+    """Link the sources. `corrected_titles` are the user's, by the SHA-256 of the paper's file."""
+    graph = _GraphBuilder(assemble(sources, corrected_titles))
+    drafts = MappingProxyType(graph.drafts)  # each step sees what the earlier ones added
+    apply(missing_digests(drafts), graph.drafts)
+    apply(complete_from_bibliography(drafts), graph.drafts)
+    graph.add("tweets", link_tweets(drafts))
+    graph.add("people", link_people(drafts))
+    graph.add("citations", link_citations(drafts))
+    graph.add("documents", link_documents(drafts))
+    graph.add("mentions", link_mentions(drafts))
+    graph.add("code", link_code(drafts, sources))
+    # For each duplicate, such as a preprint, the key of the version that is cited.
+    works = {source: target for source, kind, target in graph.best if kind == "duplicate_of"}
+    citations = [claim for step, claim in graph.best.values() if step == "citations"]
+    graph.add("references", link_references(drafts, works, citations))
+    graph.add("concepts", link_concepts(drafts, works))
     if deep:
-        steps["code concepts"] = link_code_concepts
-        steps["similarity"] = lambda drafts: link_similar(
-            drafts, _works(best), {(source, target) for source, _, target in best}
-        )
-    for name, step in steps.items():
-        for claim in step(drafts):
+        graph.add("code concepts", link_code_concepts(drafts))
+        graph.add("similarity", link_similar(drafts, works, {(s, t) for s, _, t in graph.best}))
+    return graph.finish()
+
+
+def apply(findings: Findings, drafts: Drafts) -> None:
+    """Put a step's new drafts, completed items and inline links into `drafts`."""
+    drafts.update((draft.key, draft) for draft in findings.drafts)
+    for key, item in findings.items.items():
+        drafts[key] = replace(drafts[key], item=item)
+    for key, inline in findings.inline.items():
+        drafts[key] = replace(drafts[key], inline=inline)
+
+
+class _GraphBuilder:
+    def __init__(self, drafts: Drafts) -> None:
+        self.drafts = drafts
+        # By source, relation and target: the most certain claim, with its step's name.
+        self.best: dict[tuple[str, str, str], tuple[str, Claim]] = {}
+        self._steps: set[str] = set()
+
+    def add(self, step: str, findings: Findings) -> None:
+        self._steps.add(step)
+        apply(findings, self.drafts)
+        for claim in findings.claims:
             key = (claim.source, claim.relation, claim.target)
-            rival = best.get(key)
+            rival = self.best.get(key)
             if rival is None or claim.provenance.doubt < rival[1].provenance.doubt:
-                best[key] = (name, claim)
-    for draft, title in lent:
-        draft.item = replace(draft.item, aliases=tuple(a for a in draft.item.aliases if a != title))
+                self.best[key] = (step, claim)
 
-    claims: dict[str, list[tuple[str, Claim]]] = {}
-    for (source, relation, target), made in best.items():
-        stronger = _OUTWEIGH_MENTION if relation == "mentions" else ()
-        rivals = filter(None, (best.get((source, other, target)) for other in stronger))
-        doubt = made[1].provenance.doubt
-        if source != target and all(rival.provenance.doubt > doubt for _, rival in rivals):
-            claims.setdefault(source, []).append(made)
-    return Graph(drafts, claims, frozenset(steps))
-
-
-def _claims_of(step: str, best: _Best) -> list[Claim]:
-    return [claim for name, claim in best.values() if name == step]
-
-
-def _works(best: _Best) -> dict[str, str]:
-    """For each further version of a paper, the key of the version that is cited."""
-    return {source: target for source, relation, target in best if relation == "duplicate_of"}
-
-
-def _fill_digests(drafts: Drafts) -> None:
-    """For facts that were cached without one."""
-    for draft in drafts.values():
-        if draft.item.digest is None and draft.item.kind in DIGESTED_KINDS:
-            draft.item = replace(draft.item, digest=digest_of(draft.item))
-
-
-def _lend_titles(drafts: Drafts, titles: Mapping[str, str]) -> list[tuple[Draft, str]]:
-    """Let the steps know a paper by its corrected title too, as an alias for the time being."""
-    lent = []
-    for draft in drafts.values() if titles else ():
-        title = titles.get(draft.sources[0].sha256) if draft.item.kind == "paper" else None
-        if title and title not in draft.item.aliases:
-            draft.item = replace(draft.item, aliases=(*draft.item.aliases, title))
-            lent.append((draft, title))
-    return lent
+    def finish(self) -> Graph:
+        claims: dict[str, list[tuple[str, Claim]]] = {}
+        for (source, relation, target), made in self.best.items():
+            stronger = _OUTWEIGH_MENTION if relation == "mentions" else ()
+            rivals = (self.best[k][1] for r in stronger if (k := (source, r, target)) in self.best)
+            doubt = made[1].provenance.doubt
+            if source != target and all(rival.provenance.doubt > doubt for rival in rivals):
+                claims.setdefault(source, []).append(made)
+        return Graph(self.drafts, claims, frozenset(self._steps))

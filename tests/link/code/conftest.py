@@ -2,6 +2,7 @@ from textwrap import dedent
 
 import msgspec
 import pytest
+from linking import run
 
 from vaultgraph.extract.code import config, reader
 from vaultgraph.extract.code.languages import language_of
@@ -30,7 +31,7 @@ class Graph:
         sources = [Source(SourceFile(root, p), p, facts_of(p, text)) for p, text in files.items()]
         self.root = root
         self.drafts = assemble(sources)
-        self.claims = list(link_code(self.drafts, sources))
+        self.claims = run(link_code, self.drafts, sources)
         for claim in self.claims:
             assert claim.target in self.drafts
             if claim.relation != "contains":

@@ -59,8 +59,8 @@ def python(n, names, base, wildcard, values):
 
 def typescript(n, names, base, wildcard, values):
     following = f'"./{names[(n + 1) % SIZE]}"'
-    origins = {m: following if wildcard else f'"./{name}"' for m, name in enumerate(names)}
-    imports = "".join(f"import {{ C{m}, f{m}, v{m} }} from {origins[m]};" for m in origins if m != n)
+    paths = {m: following if wildcard else f'"./{name}"' for m, name in enumerate(names)}
+    imports = "".join(f"import {{ C{m}, f{m}, v{m} }} from {paths[m]};" for m in paths if m != n)
     base = "" if base is None else f" extends C{base}"
     body = TYPESCRIPT.format(*values, n=n, base=base, calls=calls_on(f"({values[5]})"))
     return f"{names[n]}.ts", f"{imports} export * from {following};{body}"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from linking import run
 
 from vaultgraph.facts import Facts
 from vaultgraph.link.assemble import assemble
@@ -174,7 +175,7 @@ def test_a_file_that_could_not_be_read_is_still_a_target(read):
     sources = [
         Source(SourceFile("raw", n), n, f) for n, f in (("store.py", stubs), ("app.py", app))
     ]
-    calls = [c.target for c in link_code(assemble(sources), sources) if c.relation == "calls"]
+    calls = [c.target for c in run(link_code, assemble(sources), sources) if c.relation == "calls"]
     assert calls == ["raw/store.py::Store.save"]
 
 

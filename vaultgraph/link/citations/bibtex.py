@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from vaultgraph.facts import Author, BibEntry, Item
-from vaultgraph.link.drafts import Draft, Drafts
+from vaultgraph.link.drafts import Draft, DraftView, Findings
 from vaultgraph.link.mentions.paper_names import is_untitled
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.surnames import surname
@@ -15,7 +15,7 @@ _PUBLISHING_DELAY = 4
 _TELLING_WORDS = 4
 
 
-def apply_bibliography(drafts: Drafts) -> None:
+def complete_from_bibliography(drafts: DraftView) -> Findings:
     by_identifier: dict[str, list[BibEntry]] = {}
     by_title: dict[str, list[BibEntry]] = {}
     sources = {s.sha256: s for d in drafts.values() for s in d.sources if s.facts.bibliography}
@@ -25,16 +25,17 @@ def apply_bibliography(drafts: Drafts) -> None:
             for identifier in entry.identifiers:
                 by_identifier.setdefault(identifier, []).append(entry)
     by_title.pop("", None)
-    for draft in drafts.values() if sources else ():
-        if draft.item.kind != "paper":
-            continue
-        for identifier in draft.item.identifiers:
-            for entry in by_identifier.get(identifier, ()):
-                if _agrees(draft, entry):
-                    draft.item = _completed(draft, entry)
+    items = {}
+    for draft in (d for d in drafts.values() if sources and d.item.kind == "paper"):
+        for entry in [e for name in draft.item.identifiers for e in by_identifier.get(name, ())]:
+            if _agrees(draft, entry):
+                draft = replace(draft, item=_completed(draft, entry))
         for entry in by_title.get(fold(draft.item.title), ()):
             if _is_same_work(draft.item, entry):
-                draft.item = _completed(draft, entry)
+                draft = replace(draft, item=_completed(draft, entry))
+        if draft is not drafts[draft.key]:
+            items[draft.key] = draft.item
+    return Findings(items=items)
 
 
 def _share_author(item: Item, entry: BibEntry) -> bool:

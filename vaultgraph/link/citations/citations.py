@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vaultgraph.facts.digest import ReferenceEntry
 from vaultgraph.link.citations.versions import Work, main_title, works_of
-from vaultgraph.link.drafts import Claim, Drafts
+from vaultgraph.link.drafts import Claim, DraftView, Findings
 from vaultgraph.link.string_search import StringFinder
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
@@ -37,25 +37,20 @@ class _Fit(NamedTuple):
     end: int = 0
 
 
-def link_citations(drafts: Drafts) -> Iterator[Claim]:
+def link_citations(drafts: DraftView) -> Findings:
     works = works_of(drafts)
     own = {key: work for work in works for key in work.keys}
-    for work in works:
-        for key in work.keys[1:]:
-            yield Claim(key, work.keys[0], "duplicate_of", work.sameness(key))
-    if not works:
-        return
+    claims = [Claim(k, w.keys[0], "duplicate_of", w.sameness(k)) for w in works for k in w.keys[1:]]
     shelf = _Shelf(works)
-    for draft in drafts.values():
-        if not draft.item.refs:
-            continue
-        claims, itself = [], own.get(draft.key)
+    for draft in (draft for draft in drafts.values() if works and draft.item.refs):
+        cites, itself = [], own.get(draft.key)
         for ref, entry in zip(references_of(draft.item), entries_of(draft.item), strict=True):
             fits = [fit for fit in shelf.fits(ref.quote, entry) if fit.work is not itself]
             for work, provenance, start, end in fits[:_MOST_CANDIDATES]:
                 quote = entry_quote(ref.quote, start, end)
-                claims.append(Claim(draft.key, work.keys[0], "cites", provenance, ref.place, quote))
-        yield from sorted(claims, key=lambda claim: claim.provenance.doubt)
+                cites.append(Claim(draft.key, work.keys[0], "cites", provenance, ref.place, quote))
+        claims += sorted(cites, key=lambda claim: claim.provenance.doubt)
+    return Findings(tuple(claims))
 
 
 class _Shelf:

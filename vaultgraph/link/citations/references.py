@@ -1,13 +1,13 @@
 """Works that several sources cite and that the folder does not hold."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from vaultgraph.facts import Author, Item, Value
 from vaultgraph.facts.digest import CitedWork
 from vaultgraph.link.citations.reference_clusters import clusters
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of
 from vaultgraph.text.normalize import fold
@@ -18,10 +18,11 @@ _T = TypeVar("_T", str, int)
 
 
 def link_references(
-    drafts: Drafts, works: Mapping[str, str], resolved: Iterable[Claim]
-) -> Iterator[Claim]:
+    drafts: DraftView, works: Mapping[str, str], resolved: Iterable[Claim]
+) -> Findings:
     """`resolved` are the citations of papers in the folder: their entries make no reference."""
     shelf = _Shelf(drafts, resolved)
+    claims, references = [], dict[str, Draft]()
     entries = [(key, cited) for key, d in drafts.items() for cited in digest_of(d.item).cited]
     for positions in clusters([cited for _, cited in entries]):
         group = [entries[position] for position in positions]
@@ -29,18 +30,19 @@ def link_references(
             continue
         if not (reference := _reference([cited for _, cited in group])):
             continue
-        target = drafts.setdefault(reference.key, reference)
+        target = references.setdefault(reference.key, reference)
         title = fold(target.item.title)
         for key, cited in group:
             named = not set(cited.identifiers).isdisjoint(target.item.identifiers)
             sure = Provenance.EXTRACTED if named or cited.folded == title else Provenance.INFERRED
-            yield Claim(key, target.key, "cites", sure, cited.place, cited.quote)
+            claims.append(Claim(key, target.key, "cites", sure, cited.place, cited.quote))
+    return Findings(tuple(claims), tuple(references.values()))
 
 
 class _Shelf:
     """The works that the folder holds."""
 
-    def __init__(self, drafts: Drafts, resolved: Iterable[Claim]) -> None:
+    def __init__(self, drafts: DraftView, resolved: Iterable[Claim]) -> None:
         self._identifiers: set[str] = set()
         self._titles: dict[str, set[str]] = defaultdict(set)
         for draft in drafts.values():
@@ -49,7 +51,7 @@ class _Shelf:
             is_file = item.kind == "document" and any(s.facts.attachment for s in draft.sources)
             if item.kind == "paper" or is_file:
                 self._identifiers.update(item.identifiers)
-                for title in (item.title, *item.aliases):
+                for title in (item.title, *draft.aliases):
                     self._titles[fold(title)].update(surname(a.name) for a in item.authors)
         self._titles.pop("", None)
         quotes: dict[str, list[str]] = defaultdict(list)

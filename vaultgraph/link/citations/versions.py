@@ -2,12 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from vaultgraph.facts import Item
-from vaultgraph.link.drafts import Draft, Drafts
+from vaultgraph.link.drafts import Draft, DraftView
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.surnames import surname
@@ -31,7 +30,7 @@ class Work:
 
     @cached_property
     def printed_titles(self) -> tuple[str, ...]:
-        return tuple(title for draft in self.versions for title in _titles(draft.item))
+        return tuple(title for draft in self.versions for title in _titles(draft))
 
     @cached_property
     def titles(self) -> tuple[str, ...]:
@@ -75,7 +74,7 @@ def main_title(title: str) -> str:
     return re.split(r"[:?—–]", title)[0]
 
 
-def works_of(drafts: Drafts) -> list[Work]:
+def works_of(drafts: DraftView) -> list[Work]:
     papers = [draft for draft in drafts.values() if draft.item.kind == "paper"]
     parents = {draft.key: draft.key for draft in papers}
 
@@ -87,7 +86,7 @@ def works_of(drafts: Drafts) -> list[Work]:
     seen: dict[str, list[Draft]] = defaultdict(list)
     for draft in papers:
         first_author = surname(draft.item.authors[0].name) if draft.item.authors else ""
-        titled = [f"{fold(title)} {first_author}" for title in _titles(draft.item)]
+        titled = [f"{fold(title)} {first_author}" for title in _titles(draft)]
         for name in dict.fromkeys((*draft.item.identifiers, *titled)):
             for other in seen[name][:20]:
                 if name not in titled or _are_versions(draft.item, other.item):
@@ -100,11 +99,9 @@ def works_of(drafts: Drafts) -> list[Work]:
     return [Work(tuple(sorted(group, key=_best_first))) for group in groups.values()]
 
 
-def _titles(item: Item) -> Iterable[str]:
-    titles = (
-        item.title,
-        *(a for a in item.aliases if not a.lower().startswith(("arxiv:", "doi:"))),
-    )
+def _titles(draft: Draft) -> list[str]:
+    aliases = (alias for alias in draft.aliases if not alias.lower().startswith(("arxiv:", "doi:")))
+    titles = (draft.item.title, *aliases)
     return [title for title in titles if len(fold(title)) >= _SHORTEST_TITLE]
 
 

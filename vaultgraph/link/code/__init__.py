@@ -1,21 +1,19 @@
 """Links between pieces of code, and from documents to the code that they name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from vaultgraph.link.code.claims import claims_of
 from vaultgraph.link.code.extensions import attach_extensions
 from vaultgraph.link.code.project import load_files
 from vaultgraph.link.code.resolver import Resolver
 from vaultgraph.link.code.spans import references_in_documents
-from vaultgraph.link.drafts import Claim, Drafts, Source
+from vaultgraph.link.drafts import Drafts, DraftView, Findings, Source
 
 
-def link_code(drafts: Drafts, sources: Iterable[Source]) -> Iterator[Claim]:
-    """Claim what code contains, imports, inherits and calls. Adds a draft for each package."""
+def link_code(drafts: DraftView, sources: Iterable[Source]) -> Findings:
+    """Claim what code contains, imports, inherits and calls, with a draft for each package."""
     files = load_files(drafts, sources)
-    if files:
-        attach_extensions(files)
-        resolver = Resolver()
-        for file in files:
-            yield from claims_of(file, resolver, drafts)
-    yield from references_in_documents(drafts)
+    attach_extensions(files)
+    resolver, packages = Resolver(), Drafts()
+    claims = [claim for file in files for claim in claims_of(file, resolver, drafts, packages)]
+    return Findings((*claims, *references_in_documents(drafts)), tuple(packages.values()))

@@ -7,7 +7,7 @@ from vaultgraph.facts.code import Chain, Use
 from vaultgraph.link.code.resolver import Resolver
 from vaultgraph.link.code.scopes import File, Scope, Space
 from vaultgraph.link.code.values import Value
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, Drafts, DraftView
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import one_line
 from vaultgraph.text.sentences import QUOTE_LENGTH
@@ -18,7 +18,8 @@ FEW = 3
 Target = tuple[str, Provenance]
 
 
-def claims_of(file: File, resolver: Resolver, drafts: Drafts) -> Iterator[Claim]:
+def claims_of(file: File, resolver: Resolver, drafts: DraftView, new: Drafts) -> Iterator[Claim]:
+    """Yield the file's claims, and put a draft for each outside package into `new`."""
     yield from _contents(file)
     quotes = _Quotes(drafts)
     seen: set[tuple[str, str, Target]] = set()
@@ -27,7 +28,7 @@ def claims_of(file: File, resolver: Resolver, drafts: Drafts) -> Iterator[Claim]
     for use in sorted(file.module.uses, key=lambda use: use.relation == "imports"):
         scope = file.scope(use.scope)
         if use.relation == "imports":
-            targets = list(_imported(use.targets[0], scope, resolver, used, drafts))
+            targets = list(_imported(use.targets[0], scope, resolver, used, new))
         elif values := _values(use, scope, resolver):
             used += [value.scope for value in values]
             targets = _targets(values)
@@ -85,7 +86,7 @@ def _doubtful(keys: Iterable[str]) -> list[Target]:
 
 
 def _imported(
-    chain: Chain, scope: Scope, resolver: Resolver, used: list[Scope], drafts: Drafts
+    chain: Chain, scope: Scope, resolver: Resolver, used: list[Scope], packages: Drafts
 ) -> Iterator[Target]:
     """The file that an import loads and the definition that it names, or else its package."""
     named = [value.scope for value in resolver.evaluate(chain, scope) if not value.form]
@@ -105,15 +106,12 @@ def _imported(
     elif not files and (name := scope.file.layout.package(scope, chain)):
         ecosystem = scope.file.rules.ecosystem
         key = f"package:{ecosystem}:{name}"
-        if key not in drafts:
-            drafts[key] = Draft(
-                key, Item("package", title=name, properties={"ecosystem": ecosystem})
-            )
+        packages[key] = Draft(key, Item("package", title=name, properties={"ecosystem": ecosystem}))
         yield key, Provenance.EXTRACTED
 
 
 class _Quotes:
-    def __init__(self, drafts: Drafts) -> None:
+    def __init__(self, drafts: DraftView) -> None:
         self._drafts = drafts
         self._lines: dict[str, list[tuple[int, list[str]]]] = {}
 

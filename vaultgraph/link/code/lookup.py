@@ -137,7 +137,9 @@ class Lookup:
         while waiting:
             importer = waiting.pop()
             for chain in (c for b in importer.bindings.get(EVERYTHING, ()) for c in b.values):
-                for value in self._evaluate(chain, importer, False) if chain[0][0] == IMPORT else ():
+                for value in (
+                    self._evaluate(chain, importer, False) if chain[0][0] == IMPORT else ()
+                ):
                     if value.scope not in seen:
                         seen[value.scope] = None
                         waiting.append(value.scope)

@@ -12,7 +12,7 @@ from vaultgraph.link.code.layouts.paths import PathLayout
 from vaultgraph.link.code.layouts.python import PythonLayout
 from vaultgraph.link.code.layouts.rust import RustLayout
 from vaultgraph.link.code.scopes import File
-from vaultgraph.link.drafts import Drafts, Source, key_of
+from vaultgraph.link.drafts import DraftView, Source, key_of
 from vaultgraph.model import CODE_KINDS, SourceFile
 
 _LAYOUTS: dict[str, type[ModuleLayout]] = {
@@ -27,7 +27,7 @@ _LAYOUTS: dict[str, type[ModuleLayout]] = {
 }
 
 
-def load_files(drafts: Drafts, sources: Iterable[Source]) -> list[File]:
+def load_files(drafts: DraftView, sources: Iterable[Source]) -> list[File]:
     manifests: dict[str, Manifest] = {}
     families: dict[tuple[str, str], list[File]] = {}
     for source in sorted((s for s in sources if s.facts.module), key=lambda s: str(s.file)):
@@ -51,7 +51,7 @@ def load_files(drafts: Drafts, sources: Iterable[Source]) -> list[File]:
     return [file for files in families.values() for file in files]
 
 
-def _unread(drafts: Drafts) -> dict[SourceFile, list[Definition]]:
+def _unread(drafts: DraftView) -> dict[SourceFile, list[Definition]]:
     """Files that could not be read in this run. Their notes tell enough to keep links to them."""
     files: dict[SourceFile, list[Definition]] = {}
     numbers: dict[tuple[SourceFile, str], int] = {}

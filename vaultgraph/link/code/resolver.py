@@ -3,7 +3,19 @@
 from collections.abc import Iterable
 
 from vaultgraph.facts.code import (
-    CALL, CALLBACK, DEFINED, EACH, ENTER, IMPORT, INSTANCE, ITEM, MAKER, SELF, SUPER, WHOLE, Chain,
+    CALL,
+    CALLBACK,
+    DEFINED,
+    EACH,
+    ENTER,
+    IMPORT,
+    INSTANCE,
+    ITEM,
+    MAKER,
+    SELF,
+    SUPER,
+    WHOLE,
+    Chain,
 )  # fmt: skip
 from vaultgraph.link.code.lookup import Lookup
 from vaultgraph.link.code.memo import Memo

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from vaultgraph.facts.code import FILE, Binding, Chain, Module, Rules
-from vaultgraph.link.drafts import Drafts, key_of
+from vaultgraph.link.drafts import DraftView, key_of
 from vaultgraph.model import SourceFile
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class File(Scope):
 
     layout: "ModuleLayout"
 
-    def __init__(self, source: SourceFile, module: Module, rules: Rules, drafts: Drafts) -> None:
+    def __init__(self, source: SourceFile, module: Module, rules: Rules, drafts: DraftView) -> None:
         self.path = str(source)
         self.folder, _, name = self.path.rpartition("/")
         super().__init__("file", name, key=key_of(source))

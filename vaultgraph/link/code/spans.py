@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vaultgraph.link.code.claims import FEW
 from vaultgraph.link.code.scopes import ancestors, nearest_to
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView
 from vaultgraph.model import CODE_KINDS, Provenance
 from vaultgraph.text.markup import code_spans_in
 from vaultgraph.text.sentences import place_at, quote_around
@@ -30,7 +30,7 @@ class _Code(NamedTuple):
     symbol: tuple[str, ...]
 
 
-def references_in_documents(drafts: Drafts) -> Iterator[Claim]:
+def references_in_documents(drafts: DraftView) -> Iterator[Claim]:
     index = None
     for draft in drafts.values():
         if draft.item.kind in CODE_KINDS or not draft.sources:
@@ -46,7 +46,7 @@ def references_in_documents(drafts: Drafts) -> Iterator[Claim]:
 
 
 class _Index:
-    def __init__(self, drafts: Drafts) -> None:
+    def __init__(self, drafts: DraftView) -> None:
         self._files: dict[str, list[_Code]] = {}
         self._names: dict[str, list[_Code]] = {}
         self._folders: set[str] = set()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from msgspec import structs
@@ -10,7 +10,7 @@ from msgspec import structs
 from vaultgraph.facts import Block, Item
 from vaultgraph.facts.digest import Term
 from vaultgraph.link.concepts.short_texts import named_in_passing
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of
 from vaultgraph.text.normalize import one_line, shorten
@@ -31,7 +31,7 @@ _DEFINITION = 3
 Terms = dict[str, list[Term]]  # by a draft's key
 
 
-def link_concepts(drafts: Drafts, works: Mapping[str, str]) -> Iterator[Claim]:
+def link_concepts(drafts: DraftView, works: Mapping[str, str]) -> Findings:
     """`works` gives the versions of a paper one name, so that they count as one source."""
     terms = {key: list(own) for key, d in drafts.items() if (own := digest_of(d.item).terms)}
     _spell_out(terms)
@@ -47,12 +47,13 @@ def link_concepts(drafts: Drafts, works: Mapping[str, str]) -> Iterator[Claim]:
         if _is_concept([(draft.key, term) for draft, term in held], works)
     }
     kept = [(draft, term) for name in concepts for draft, term in holders[name]]
+    claims = []
     for draft, term in sorted(kept, key=lambda pair: -pair[1].weight):
         sure = Provenance.EXTRACTED if term.keyword else Provenance.INFERRED
-        yield Claim(draft.key, concepts[term.key].key, "about", sure, term.place, term.quote)
-    others = [draft for draft in drafts.values() if draft.key not in terms]
-    drafts.update((concept.key, concept) for concept in concepts.values())
-    yield from named_in_passing(others, list(concepts.values()))
+        concept = concepts[term.key]
+        claims.append(Claim(draft.key, concept.key, "about", sure, term.place, term.quote))
+    others, new = [d for d in drafts.values() if d.key not in terms], tuple(concepts.values())
+    return Findings((*claims, *named_in_passing(others, new)), new)
 
 
 def _spell_out(terms: Terms) -> None:

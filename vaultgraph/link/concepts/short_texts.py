@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from vaultgraph.facts import Block
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
 from vaultgraph.link.string_search import StringFinder
 from vaultgraph.model import CODE_KINDS, Provenance
 from vaultgraph.text.sentences import place_at, quote_around
@@ -59,13 +59,12 @@ def named_in_passing(drafts: Sequence[Draft], concepts: Sequence[Draft]) -> Iter
             yield from islice(_claims(draft, blocks, names), _MOST)
 
 
-def link_code_concepts(drafts: Drafts) -> Iterator[Claim]:
+def link_code_concepts(drafts: DraftView) -> Findings:
     """Code that names a concept in an identifier, a comment or a docstring."""
     concepts = [draft for draft in drafts.values() if draft.item.kind == "concept"]
     names = _Names(concepts, in_code=True)
-    for draft in drafts.values() if concepts else ():
-        if draft.item.kind in CODE_KINDS:
-            yield from islice(_claims(draft, draft.item.text, names), _MOST)
+    code = (draft for draft in drafts.values() if concepts and draft.item.kind in CODE_KINDS)
+    return Findings(tuple(c for d in code for c in islice(_claims(d, d.item.text, names), _MOST)))
 
 
 def _claims(draft: Draft, blocks: Iterable[Block], names: _Names) -> Iterator[Claim]:

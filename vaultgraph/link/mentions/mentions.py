@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from vaultgraph.facts import Block, Item
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
 from vaultgraph.link.mentions.author_year import AuthorYears
 from vaultgraph.link.mentions.context import Context
 from vaultgraph.link.mentions.paper_names import Form, MentionTarget, word_count
@@ -44,20 +44,19 @@ class _Mention(NamedTuple):
     implemented: bool = False
 
 
-def link_mentions(drafts: Drafts) -> Iterator[Claim]:
+def link_mentions(drafts: DraftView) -> Findings:
     """For each source and each paper it names, one claim with the best evidence."""
     works = {key: MentionTarget(d) for key, d in drafts.items() if d.item.kind == "paper"}
     if not works:
-        return
+        return Findings()
     search, author_years = Search(works.values()), AuthorYears(works.values())
-    for key, draft in drafts.items():
-        if not draft.sources:
-            continue
+    claims: list[Claim] = []
+    for draft in (draft for draft in drafts.values() if draft.sources):
         by_target: dict[str, list[_Mention]] = {}
-        for mention in _Reader(draft, works.get(key), search, author_years).mentions():
+        for mention in _Reader(draft, works.get(draft.key), search, author_years).mentions():
             by_target.setdefault(mention.work.key, []).append(mention)
-        for mentions in by_target.values():
-            yield _claim(draft, mentions)
+        claims += (_claim(draft, mentions) for mentions in by_target.values())
+    return Findings(tuple(claims))
 
 
 def _claim(draft: Draft, mentions: list[_Mention]) -> Claim:

@@ -78,7 +78,7 @@ class MentionTarget:
 
     def __init__(self, draft: Draft) -> None:
         item = draft.item
-        self.key, self.item = draft.key, item
+        self.key, self.item, self._aliases = draft.key, item, draft.aliases
         # A file's name such as "paper" or "scan 1" is no title to search for.
         self._titled = not is_untitled(draft) or word_count(item.title) > 3
         self.surnames = tuple(surname(author.name) for author in item.authors)
@@ -99,7 +99,7 @@ class MentionTarget:
         return " ".join(parts).replace("\n", " ")
 
     def names(self) -> Iterator[PaperName]:
-        further = (a for a in self.item.aliases if word_count(a) > 1 and " " in a.strip())
+        further = (a for a in self._aliases if word_count(a) > 1 and " " in a.strip())
         seen = set()
         for title in map(one_line, (self.item.title if self._titled else "", *further)):
             for name in (*self._names_in(title), *self._coined()):
@@ -112,7 +112,7 @@ class MentionTarget:
         return f" {name.lower()} " in self._opening
 
     def citation_keys(self) -> list[str]:
-        return [alias for alias in self.item.aliases if " " not in alias]
+        return [alias for alias in self._aliases if " " not in alias]
 
     def _names_in(self, title: str) -> Iterator[PaperName]:
         if word_count(title) == 1 and self._short_form(title) is Form.COINAGE:

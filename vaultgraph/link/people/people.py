@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from vaultgraph.facts import Item, Value
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
 from vaultgraph.link.people.names import PersonName, can_be_same, parse_name
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold, one_line
@@ -31,7 +31,7 @@ class _Person:
     by_handle: list[_Credit] = field(default_factory=list)
 
 
-def link_people(drafts: Drafts) -> list[Claim]:
+def link_people(drafts: DraftView) -> Findings:
     spellings: dict[str, list[_Credit]] = {}
     accounts: dict[str, list[_Credit]] = {}
     for credit in _credits(drafts):
@@ -42,21 +42,21 @@ def link_people(drafts: Drafts) -> list[Claim]:
     people = _by_name(spellings)
     people += _join_accounts(people, accounts)
     namesakes = Counter(person.names[0].key(False) for person in people if person.names)
-    claims = []
+    claims, new = [], []
     for person in filter(_deserves_note, people):
         if person.names:
             name = person.names[0]
             key = f"person:{name.key(middle_names=namesakes[name.key(False)] > 1)}"
         else:
             key = f"person:@{person.by_handle[0].handle.lower()}"
-        drafts[key] = Draft(key, _item(person))
+        new.append(Draft(key, _item(person)))
         for credit in person.by_name + person.by_handle:
             provenance = Provenance.EXTRACTED if _certain(credit, person) else Provenance.INFERRED
             claims.append(Claim(credit.work.key, key, "authored_by", provenance, *_byline(credit)))
-    return claims
+    return Findings(tuple(claims), tuple(new))
 
 
-def _credits(drafts: Drafts) -> list[_Credit]:
+def _credits(drafts: DraftView) -> list[_Credit]:
     credits = []
     for draft in drafts.values():
         if draft.item.kind == "reference":  # its authors would outnumber those in the folder

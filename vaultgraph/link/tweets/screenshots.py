@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from vaultgraph.facts import Author
-from vaultgraph.link.drafts import Claim, Draft, Drafts
+from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.tweets import without_addresses, words_of
@@ -38,19 +38,19 @@ class _Shot:
     is_post: bool
 
 
-def link_screenshots(drafts: Drafts) -> list[Claim]:
+def link_screenshots(drafts: DraftView) -> Findings:
     """Also gives each screenshot its author, whom the step for people then links."""
     pictures = (draft for draft in drafts.values() if draft.item.kind == "image")
     shots = [shot for draft in pictures if (shot := _shot(draft))]
     tweets = _tweets_shown(shots, drafts) if shots else {}
-    claims = []
+    claims, items = [], {}
     for number, shot in enumerate(shots):
         draft, tweet = shot.draft, tweets.get(number)
         if (tweet or shot.is_post) and not draft.item.authors:
-            draft.item = replace(draft.item, authors=(shot.author,))
+            items[draft.key] = replace(draft.item, authors=(shot.author,))
         if tweet:
             claims.append(Claim(draft.key, tweet, "duplicate_of", Provenance.INFERRED))
-    return claims
+    return Findings(tuple(claims), items=items)
 
 
 def _shot(draft: Draft) -> _Shot | None:
@@ -66,7 +66,7 @@ def _shot(draft: Draft) -> _Shot | None:
     return _Shot(draft, Author(name, header["handle"]), letters, is_post)
 
 
-def _tweets_shown(shots: list[_Shot], drafts: Drafts) -> dict[int, str]:
+def _tweets_shown(shots: list[_Shot], drafts: DraftView) -> dict[int, str]:
     """For the number of a screenshot, the key of the one tweet that fits it best."""
     holders: dict[str, set[int]] = {}
     for number, shot in enumerate(shots):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from vaultgraph.facts import Author, Block, Item, Value
-from vaultgraph.link.drafts import Claim, Draft, Drafts, Source, key_of
+from vaultgraph.link.drafts import Claim, Draft, Drafts, DraftView, Findings, Source, key_of
 from vaultgraph.link.tweets.screenshots import link_screenshots
 from vaultgraph.model import Provenance
 from vaultgraph.text.identifiers import find_identifiers
@@ -28,11 +28,11 @@ def merge_tweets(group: list[tuple[Source, Item]]) -> Draft:
     return Draft(key_of(source.file, item.symbol), item, list(sources.values()))
 
 
-def link_tweets(drafts: Drafts) -> list[Claim]:
-    """Must run before the other steps, since it removes drafts that prove to be copies."""
-    _join_copies(drafts)
-    tweets = _by_identifier(drafts)
-    claims = link_screenshots(drafts)
+def link_tweets(drafts: DraftView) -> Findings:
+    """Link replies, quotes, tweets' addresses and screenshots, and summarise threads."""
+    tweets = {n: d for d in drafts.values() if d.item.kind == "tweet" for n in d.item.identifiers}
+    screenshots = link_screenshots(drafts)
+    claims = list(screenshots.claims)
     following: dict[str, list[Draft]] = {}
     for draft in drafts.values():
         stated = {draft.key}
@@ -46,8 +46,7 @@ def link_tweets(drafts: Drafts) -> list[Claim]:
                     following.setdefault(other.key, []).append(draft)
         if tweets:
             claims += (claim for claim in _addresses(draft, tweets) if claim.target not in stated)
-    _show_threads(drafts, following)
-    return claims
+    return Findings(tuple(claims), items={**screenshots.items, **dict(_threads(drafts, following))})
 
 
 def _fullness(item: Item) -> tuple[int, int, int]:
@@ -95,39 +94,31 @@ def _filled(item: Item, others: list[Item]) -> Item:
     )
 
 
-def _by_identifier(drafts: Drafts) -> dict[str, Draft]:
-    tweets = [draft for draft in drafts.values() if draft.item.kind == "tweet"]
-    return {name: draft for draft in tweets for name in draft.item.identifiers}
-
-
-def _join_copies(drafts: Drafts) -> None:
-    """Merge what one file holds under another id: a bare retweet, an archive's long post."""
+def merge_aliased_tweets(drafts: DraftView) -> Drafts:
+    """Merge tweets that a file holds under another id: a bare retweet, an archive's long post."""
     tweets = [draft for draft in drafts.values() if draft.item.kind == "tweet" and draft.item.text]
-    originals = {name: draft for draft in tweets for name in draft.item.identifiers[1:]}
+    originals = {name: draft.key for draft in tweets for name in draft.item.identifiers[1:]}
     posts = {
-        _opening(draft.item): draft
+        _opening(draft.item): draft.key
         for draft in tweets
         if draft.item.symbol.isdecimal() and "post" in _saved_as(draft)
     }
-    for copy in tweets:
-        if copy.item.symbol.startswith(LONG_POST):
-            kept = posts.get(_opening(copy.item))
-            if kept:
-                # The words and their places are the long post's, so its file goes first.
-                whole = replace(kept.item, text=copy.item.text, place=copy.item.place, refs=())
-                kept.item = _filled(whole, [kept.item])
-                _take_sources(kept, copy.sources + kept.sources)
+    merged, removed = dict(drafts), set()
+    for copy in (merged[tweet.key] for tweet in tweets):
+        is_long = copy.item.symbol.startswith(LONG_POST)
+        if is_long and (key := posts.get(_opening(copy.item))):
+            # The words and their places are the long post's, so its file goes first.
+            kept = merged[key]
+            whole = replace(kept.item, text=copy.item.text, place=copy.item.place, refs=())
+            item, sources = _filled(whole, [kept.item]), copy.sources + kept.sources
+        elif not is_long and (key := originals.get(f"tweet:{copy.item.symbol}")):
+            kept = merged[key]
+            item, sources = _filled(kept.item, [copy.item]), kept.sources + copy.sources
         else:
-            kept = originals.get(f"tweet:{copy.item.symbol}")
-            if kept:
-                kept.item = _filled(kept.item, [copy.item])
-                _take_sources(kept, kept.sources + copy.sources)
-        if kept and kept is not copy:
-            del drafts[copy.key]
-
-
-def _take_sources(draft: Draft, sources: list[Source]) -> None:
-    draft.sources = list({source.file: source for source in sources}.values())
+            continue
+        merged[key] = Draft(key, item, list({s.file: s for s in sources}.values()))
+        removed |= {copy.key} - {key}
+    return {key: draft for key, draft in merged.items() if key not in removed}
 
 
 def _opening(item: Item) -> tuple[Value | None, str]:
@@ -166,8 +157,8 @@ def _addresses(draft: Draft, tweets: dict[str, Draft]) -> Iterator[Claim]:
                 yield Claim(draft.key, other.key, "links_to", Provenance.EXTRACTED, place, quote)
 
 
-def _show_threads(drafts: Drafts, following: dict[str, list[Draft]]) -> None:
-    """Put the rest of each thread in the summary of its first tweet."""
+def _threads(drafts: DraftView, following: dict[str, list[Draft]]) -> Iterator[tuple[str, Item]]:
+    """Yield each thread's first tweet, with the rest of the thread as its summary."""
     replies = {reply.key for group in following.values() for reply in group}
     for first in (key for key in following if key not in replies):
         rest, seen, waiting = [], {first}, [drafts[first]]
@@ -178,7 +169,7 @@ def _show_threads(drafts: Drafts, following: dict[str, list[Draft]]) -> None:
             later = [reply for reply in following.get(tweet.key, ()) if reply.key not in seen]
             seen.update(reply.key for reply in later)
             waiting += sorted(later, key=_age, reverse=True)
-        drafts[first].item = replace(drafts[first].item, summary=tuple(rest))
+        yield first, replace(drafts[first].item, summary=tuple(rest))
 
 
 def _age(draft: Draft) -> tuple[int, str]:
