@@ -1,1 +1,1 @@
-"""The facts of all files become nodes and links. Pure: no I/O."""
+"""Turns the facts of all files into nodes and links, with no I/O."""

@@ -1,4 +1,4 @@
-"""The items of all files become drafts: one for each thing, however many files hold it."""
+"""Turns the items of all files into drafts, merging the copies that several files hold."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -16,7 +16,8 @@ from vaultgraph.text.secrets.mask import mask
 
 def assemble(sources: Iterable[Source], corrected: Mapping[str, str] | None = None) -> Drafts:
     groups: dict[str, list[tuple[Source, Item]]] = {}
-    for source in sorted(sources, key=_originals_first):
+    # Originals go first. A copy tends to have the longer name: "paper (1).pdf", "old/paper.pdf".
+    for source in sorted(sources, key=lambda source: (len(source.file.path), source.file)):
         for item in source.facts.items:
             groups.setdefault(_merge_key(source, item), []).append((source, item))
     drafts = (_draft(group, corrected or {}) for group in groups.values())
@@ -27,11 +28,6 @@ def missing_digests(drafts: DraftView) -> Findings:
     """Compute the digests of items that were cached without one."""
     bare = (d for d in drafts.values() if d.item.digest is None and d.item.kind in DIGESTED_KINDS)
     return Findings(items={d.key: replace(d.item, digest=digest_of(d.item)) for d in bare})
-
-
-def _originals_first(source: Source) -> tuple[int, SourceFile]:
-    # A copy tends to have the longer name: "paper (1).pdf", "old/paper.pdf".
-    return len(source.file.path), source.file
 
 
 def _merge_key(source: Source, item: Item) -> str:

@@ -1,4 +1,4 @@
-"""Wikilinks, Markdown links and embeds between sources."""
+"""Resolves the wikilinks, Markdown links and embeds between sources."""
 
 import posixpath
 from collections import defaultdict
@@ -27,14 +27,12 @@ def link_documents(drafts: DraftView) -> Findings:
 
 
 def _may_link(item: Item) -> bool:
-    in_text = [block for block in item.text if block.kind == "markdown" and "[" in block.text]
-    return bool(in_text or [ref for ref in item.refs if ref.relation == "links_to"])
+    in_text = any(block.kind == "markdown" and "[" in block.text for block in item.text)
+    return in_text or any(ref.relation == "links_to" for ref in item.refs)
 
 
 def _claims(draft: Draft, resolver: "_Resolver", inline: _Inline) -> Iterator[Claim]:
-    for block in draft.item.text:
-        if block.kind != "markdown":
-            continue
+    for block in (block for block in draft.item.text if block.kind == "markdown"):
         for link in links_in(block.text):
             if target := resolver.resolve(link, draft):
                 # A guess is listed for review, but the text does not present it as the link.
@@ -123,7 +121,7 @@ class _Resolver:
         return self._saved_beside(url, draft)
 
     def _saved_beside(self, url: str, draft: Draft) -> Target | None:
-        """A saved page's links were made absolute; what they lead to may lie beside the page."""
+        """Find a file saved beside a web page, whose links were made absolute on extraction."""
         own = str(draft.item.properties.get("url", ""))
         if own.split("/")[2:3] != url.split("/")[2:3] or not own:
             return None

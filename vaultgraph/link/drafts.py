@@ -1,4 +1,4 @@
-"""What the linking steps work on: nodes that have no id or note yet, and links between them."""
+"""Defines what the link steps take and return: drafts of nodes, and claims of links."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -63,8 +63,10 @@ class Findings:
 # Every draft by its key, in an order that does not vary between runs. Steps get the view.
 Drafts = dict[str, Draft]
 DraftView = Mapping[str, Draft]
+# For each duplicate, such as a preprint, the key of the version that is cited.
+Works = Mapping[str, str]
 
 
 def key_of(file: SourceFile, symbol: str = "") -> str:
-    """The key of the item `symbol` of a file, unless it merged into another file's."""
+    """Return the key of a file's item, unless the item was merged into another file's."""
     return f"{file}::{symbol}"

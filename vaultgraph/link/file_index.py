@@ -1,4 +1,4 @@
-"""Finding the source file that a link names, as Obsidian or a browser would."""
+"""Finds the source file that a link names, as Obsidian or a browser would."""
 
 import posixpath
 import unicodedata
@@ -44,7 +44,7 @@ class FileIndex:
                 self._by_alias.setdefault(comparable(alias), []).append(entry)
 
     def at_path(self, path: str, origin: SourceFile) -> Target | None:
-        """The file at `path` from the linking file's folder, or else from its source folder."""
+        """Find the file at `path` from the linking file's folder, or else its source folder."""
         beside = posixpath.join(posixpath.dirname(origin.path), path)
         for start in (beside,) if path.startswith(("./", "../")) else (beside, path):
             for spelling in _spellings(posixpath.normpath(start).lstrip("/")):
@@ -53,7 +53,7 @@ class FileIndex:
         return None
 
     def by_name(self, path: str, origin: SourceFile) -> Target | None:
-        """The nearest file whose path ends with `path`."""
+        """Find the nearest file whose path ends with `path`."""
         parts = [part for part in comparable(path).split("/") if part not in ("", ".", "..")]
         for ending in _spellings("/".join(parts)) if parts else ():
             namesakes = self._by_name.get(posixpath.basename(ending), ())
@@ -67,14 +67,14 @@ class FileIndex:
         return _nearest(files, origin) if files else None
 
     def moved(self, path: str) -> Target | None:
-        """The only file of that name, for a link whose folders lead nowhere."""
+        """Find the only file with this name, for a link whose folders are wrong."""
         files = self._by_name.get(posixpath.basename(comparable(path)), [])
         stem = posixpath.splitext(posixpath.basename(comparable(path)))[0]
         if len({file.key for file in files}) != 1:
             return None
         # Every project has its README and its figure1.png.
-        telling = sum(map(str.isalnum, stem)) >= 12
-        return Target(files[0].key, Provenance.INFERRED if telling else Provenance.AMBIGUOUS)
+        distinctive = sum(map(str.isalnum, stem)) >= 12
+        return Target(files[0].key, Provenance.INFERRED if distinctive else Provenance.AMBIGUOUS)
 
 
 def _spellings(path: str) -> Iterator[str]:
@@ -90,9 +90,7 @@ def _nearest(files: list[_File], origin: SourceFile) -> Target:
 
     def distance(entry: _File) -> tuple[int, int]:
         there = str(entry.file).split("/")[:-1]
-        pairs = enumerate(zip(here, there, strict=False))
-        shared = next((n for n, (a, b) in pairs if a != b), min(len(here), len(there)))
-        return -shared, len(there)
+        return -len(posixpath.commonprefix([here, there])), len(there)
 
     ranked = sorted((distance(entry), entry.file, entry.key) for entry in files)
     tied = {key for rank, _, key in ranked if rank == ranked[0][0]}

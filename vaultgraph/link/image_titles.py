@@ -1,4 +1,4 @@
-"""A picture's title: its file's name if a person chose that, else what its text offers."""
+"""Titles a picture by its file name if a person chose that, and otherwise by its text."""
 
 import re
 import unicodedata
@@ -36,10 +36,10 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 def picture_title(stem: str, item: Item) -> str:
-    return stem if _says_something(stem) or not item.title else item.title
+    return stem if _is_descriptive(stem) or not item.title else item.title
 
 
-def _says_something(stem: str) -> bool:
+def _is_descriptive(stem: str) -> bool:
     stem = unicodedata.normalize("NFC", stem)
     if _ANDROID.fullmatch(stem):
         return False
@@ -51,7 +51,7 @@ def _says_something(stem: str) -> bool:
 
 
 def _is_random(token: str) -> bool:
-    """An id in base 62 changes between capitals, small letters and digits at every turn."""
+    """Whether it looks like a base-62 id, which keeps switching between cases and digits."""
     runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", token)
     worded = sum(len(run) for run in runs if len(run) > 2 and re.search("[aeiouy]", run))
     return len(runs) >= 4 and len(token) / len(runs) < 3.2 and 2 * worded < len(token)

@@ -1,10 +1,9 @@
-"""Papers and documents that make much of the same terms."""
+"""Links papers and documents whose most important terms are similar."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from math import hypot
 
-from vaultgraph.link.drafts import Claim, DraftView, Findings
+from vaultgraph.link.drafts import Claim, DraftView, Findings, Works
 from vaultgraph.model import Provenance
 from vaultgraph.text.digest import digest_of
 
@@ -13,12 +12,11 @@ _LEAST_SIMILARITY = 0.25
 _FEWEST_SHARED = 3
 # A term that more sources hold tells little, and comparing them all would be quadratic.
 _MOST_HOLDERS = 60
+_Vectors = dict[str, dict[str, float]]
 
 
-def link_similar(
-    drafts: DraftView, works: Mapping[str, str], linked: set[tuple[str, str]]
-) -> Findings:
-    """Each is among the other's nearest. Pairs that are `linked` already are not news."""
+def link_similar(drafts: DraftView, works: Works, linked: set[tuple[str, str]]) -> Findings:
+    """Link mutual nearest neighbours by cosine similarity, unless they are `linked` already."""
     vectors = {}
     holders: dict[str, list[str]] = defaultdict(list)
     for key, draft in drafts.items():
@@ -39,9 +37,7 @@ def link_similar(
     return Findings(tuple(claims))
 
 
-def _nearest(
-    key: str, vectors: Mapping[str, Mapping[str, float]], holders: Mapping[str, list[str]]
-) -> list[str]:
+def _nearest(key: str, vectors: _Vectors, holders: dict[str, list[str]]) -> list[str]:
     own = vectors[key]
     met = Counter(o for name in own if len(holders[name]) <= _MOST_HOLDERS for o in holders[name])
     del met[key]

@@ -42,7 +42,6 @@ def link(sources: Sequence[Source], corrected_titles: Mapping[str, str], deep: b
     graph.add("documents", link_documents(drafts))
     graph.add("mentions", link_mentions(drafts))
     graph.add("code", link_code(drafts, sources))
-    # For each duplicate, such as a preprint, the key of the version that is cited.
     works = {source: target for source, kind, target in graph.best if kind == "duplicate_of"}
     citations = [claim for step, claim in graph.best.values() if step == "citations"]
     graph.add("references", link_references(drafts, works, citations))

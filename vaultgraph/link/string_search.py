@@ -1,4 +1,4 @@
-"""Searching a text for many strings at once, in a time that does not grow with their number."""
+"""Searches a text for many strings at once, in a time that does not grow with their number."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,9 +11,9 @@ from vaultgraph.text.normalize import folded_bytes
 
 T = TypeVar("T")
 
-_CLUE_BYTES = 20  # more of a string would rule out little more
-# A full table of states is twice as fast to search, but takes up to a kilobyte a byte of clue.
-_MOST_TABULATED = 100_000
+_PREFIX_BYTES = 20  # more of a string would rule out little more
+# A full table of states is twice as fast to search, but takes up to a kilobyte a byte of prefix.
+_MOST_DFA_BYTES = 100_000
 
 
 class StringFinder(Generic[T]):
@@ -26,7 +26,7 @@ class StringFinder(Generic[T]):
         self._find = AhoCorasick(table, kind, store_patterns=False).find_matches_as_indexes
 
     def find(self, text: str) -> list[tuple[int, int, T]]:
-        """The start, end and value of each match, by its end and then the longest first."""
+        """Return each match's start, end and value, ordered by end and then longest first."""
         try:
             found = self._find(text, self._overlapping) if self._values else []
         except UnicodeEncodeError:  # a file's name may hold bytes that are no characters
@@ -35,20 +35,20 @@ class StringFinder(Generic[T]):
 
 
 class Prefilter(Generic[T]):
-    """Tells at little cost which texts may hold some string, whatever its case and spacing."""
+    """Cheaply finds the texts that may contain one of the strings, in any case or spacing."""
 
     def __init__(self, labelled: Iterable[tuple[str, T]]) -> None:
-        clues = [(folded_bytes(text)[:_CLUE_BYTES], label) for text, label in labelled]
-        clues = [(clue, label) for clue, label in dict.fromkeys(clues) if clue]
-        self._labels = [label for _, label in clues]
-        small = sum(len(clue) for clue, _ in clues) <= _MOST_TABULATED
+        prefixes = [(folded_bytes(text)[:_PREFIX_BYTES], label) for text, label in labelled]
+        prefixes = [(prefix, label) for prefix, label in dict.fromkeys(prefixes) if prefix]
+        self._labels = [label for _, label in prefixes]
+        small = sum(len(prefix) for prefix, _ in prefixes) <= _MOST_DFA_BYTES
         self._automaton = BytesAhoCorasick(
-            [clue for clue, _ in clues],
+            [prefix for prefix, _ in prefixes],
             implementation=Implementation.DFA if small else Implementation.ContiguousNFA,
         )
 
     def sift(self, texts: Sequence[str]) -> dict[int, set[T]]:
-        """By a text's position, the labels of the strings that it may hold. It misses none."""
+        """Map each text's index to the labels of the strings it may contain, missing none."""
         folded = list(map(folded_bytes, texts))
         found = self._automaton.find_matches_as_indexes(b"".join(folded), overlapping=True)
         ends = list(accumulate(map(len, folded))) if found else []

@@ -1,4 +1,4 @@
-"""BibTeX entries supply metadata to the papers they describe."""
+"""Completes the metadata of papers from the BibTeX entries that describe them."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,7 @@ from vaultgraph.text.surnames import surname
 # Years between a preprint and its journal version.
 _PUBLISHING_DELAY = 4
 # With fewer words, a title alone does not tell two works apart.
-_TELLING_WORDS = 4
+_DISTINCTIVE_WORDS = 4
 
 
 def complete_from_bibliography(drafts: DraftView) -> Findings:
@@ -44,10 +44,8 @@ def _share_author(item: Item, entry: BibEntry) -> bool:
 
 
 def _agrees(draft: Draft, entry: BibEntry) -> bool:
-    """Chapters share their book's DOI, and identifiers get mistyped: something else must fit."""
-    ours, theirs = (
-        set(re.findall(r"\w{4,}", t.casefold())) for t in (draft.item.title, entry.title)
-    )
+    """Whether more than the identifier matches: chapters share a DOI, and ids get mistyped."""
+    ours, theirs = (set(re.findall(r"\w{4,}", w.title.casefold())) for w in (draft.item, entry))
     return (
         is_untitled(draft)
         or not draft.item.authors
@@ -69,12 +67,12 @@ def _is_same_work(item: Item, entry: BibEntry) -> bool:
         return False
     opening = fold(" ".join(block.text[:500] for block in item.text[:10]))
     printed = any(len(s := surname(a.name)) > 3 and s in opening for a in entry.authors[:1])
-    return printed or apart == 0 or len(item.title.split()) >= _TELLING_WORDS
+    return printed or apart == 0 or len(item.title.split()) >= _DISTINCTIVE_WORDS
 
 
 def _completed(draft: Draft, entry: BibEntry) -> Item:
     item = draft.item
-    # What the paper prints about itself stands, except a year that nothing else confirms.
+    # The paper's own metadata wins, except for a year that no arXiv id or date confirms.
     properties = entry.properties | item.properties
     dated = any(identifier.startswith("arxiv:") for identifier in item.identifiers)
     if "year" in entry.properties and not dated and "date" not in item.properties:
@@ -92,7 +90,7 @@ def _completed(draft: Draft, entry: BibEntry) -> Item:
 
 
 def _fuller(printed: tuple[Author, ...], listed: tuple[Author, ...]) -> tuple[Author, ...]:
-    """The longer list, with each name in the longer of its two spellings."""
+    """Return the longer author list, with each name in the longer of its two spellings."""
     base, other = (printed, listed) if len(printed) > len(listed) else (listed, printed)
     spellings: dict[tuple[str, str], list[Author]] = {}
     for author in other:

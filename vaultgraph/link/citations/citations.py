@@ -1,4 +1,4 @@
-"""Reference entries resolved to the papers in the folder."""
+"""Links reference entries to the papers in the folder."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from vaultgraph.facts.digest import ReferenceEntry
-from vaultgraph.link.citations.versions import Work, main_title, works_of
+from vaultgraph.link.citations.versions import DISTINCTIVE, Work, main_title, works_of
 from vaultgraph.link.drafts import Claim, DraftView, Findings
 from vaultgraph.link.string_search import StringFinder
 from vaultgraph.model import Provenance
@@ -25,12 +25,12 @@ _CLOSES = re.compile(r"[)\]]?\s*(?:$|[.,;?!”\"’»“(\[]|//|In\b|arXiv|https
 # "Smith A B 2001 A title J. Phys. 12 34": only its italics set the journal apart.
 _UNPUNCTUATED = re.compile(r"\b\d{4}[a-z]? $")
 _IN_A_BOOK = re.compile(r"\b(?:In:?|in:) $")
-_DISTINCTIVE = 35  # folded characters; two works rarely share a longer title by chance
 _NEAR = 0.88
 _MOST_CANDIDATES = 5
+_Span = tuple[int, int]
 
 
-class _Fit(NamedTuple):
+class _Match(NamedTuple):
     work: Work
     provenance: Provenance
     start: int = 0
@@ -41,11 +41,11 @@ def link_citations(drafts: DraftView) -> Findings:
     works = works_of(drafts)
     own = {key: work for work in works for key in work.keys}
     claims = [Claim(k, w.keys[0], "duplicate_of", w.sameness(k)) for w in works for k in w.keys[1:]]
-    shelf = _Shelf(works)
+    index = _WorkIndex(works)
     for draft in (draft for draft in drafts.values() if works and draft.item.refs):
         cites, itself = [], own.get(draft.key)
         for ref, entry in zip(references_of(draft.item), entries_of(draft.item), strict=True):
-            fits = [fit for fit in shelf.fits(ref.quote, entry) if fit.work is not itself]
+            fits = [fit for fit in index.matches(ref.quote, entry) if fit.work is not itself]
             for work, provenance, start, end in fits[:_MOST_CANDIDATES]:
                 quote = entry_quote(ref.quote, start, end)
                 cites.append(Claim(draft.key, work.keys[0], "cites", provenance, ref.place, quote))
@@ -53,7 +53,7 @@ def link_citations(drafts: DraftView) -> Findings:
     return Findings(tuple(claims))
 
 
-class _Shelf:
+class _WorkIndex:
     """The folder's works, indexed so that an entry is compared with few of them."""
 
     def __init__(self, works: list[Work]) -> None:
@@ -68,29 +68,27 @@ class _Shelf:
         self._titles = StringFinder(by_title)
         self._first_authors = {name for name, _ in self._by_author}
 
-    def fits(self, text: str, entry: ReferenceEntry) -> list[_Fit]:
-        """The works that fit best: one, or several that are then all in doubt."""
+    def matches(self, text: str, entry: ReferenceEntry) -> list[_Match]:
+        """Return the work that matches best, or all that tie for it as AMBIGUOUS."""
         titled = self._by_whole_title(text, entry)
         for identifier, span in entry.identifiers.items():
             if work := self._by_identifier.get(identifier):
                 # The title makes a better quote than the number does.
                 span = next(((fit.start, fit.end) for fit in titled if fit.work is work), span)
-                return [_Fit(work, Provenance.EXTRACTED, *span)]
+                return [_Match(work, Provenance.EXTRACTED, *span)]
         found = titled or list(self._by_first_author(text, entry))
         found = [fit for fit in found if not _other_preprint(entry, fit.work)]
         if len(found) < 2:
             return found
 
-        def rank(fit: _Fit) -> tuple[int, int, bool]:
+        def rank(fit: _Match) -> tuple[int, int, bool]:
             return fit.provenance.doubt, fit.start - fit.end, entry.year not in fit.work.years
 
         least = min(map(rank, found))
         best = list({fit.work.keys: fit for fit in found if rank(fit) == least}.values())
-        return (
-            best if len(best) < 2 else [f._replace(provenance=Provenance.AMBIGUOUS) for f in best]
-        )
+        return [f._replace(provenance=Provenance.AMBIGUOUS) for f in best] if best[1:] else best
 
-    def _by_whole_title(self, text: str, entry: ReferenceEntry) -> list[_Fit]:
+    def _by_whole_title(self, text: str, entry: ReferenceEntry) -> list[_Match]:
         found = self._titles.find(entry.words.replace(" ", ""))
         if not found:
             return []
@@ -103,10 +101,10 @@ class _Shelf:
                 others = words[:first] + words[after:]
                 for work in works:
                     if provenance := _judge_title(text, entry, work, span, end - start, others):
-                        fits.append(_Fit(work, provenance, *span))
+                        fits.append(_Match(work, provenance, *span))
         return fits
 
-    def _by_first_author(self, text: str, entry: ReferenceEntry) -> Iterator[_Fit]:
+    def _by_first_author(self, text: str, entry: ReferenceEntry) -> Iterator[_Match]:
         if not entry.year or entry.surname not in self._first_authors:
             return
         words, title = entry.words.split(" "), entry.title
@@ -122,25 +120,19 @@ class _Shelf:
                     continue
                 if alike and _is_near(title, work):
                     start = max(0, text.replace("\n", " ").find(title))
-                    yield _Fit(work, Provenance.INFERRED, start, start + len(title))
+                    yield _Match(work, Provenance.INFERRED, start, start + len(title))
                 elif len(title) < 25 and (provenance := _judge_untitled(text, entry, work, year)):
-                    yield _Fit(work, provenance)
+                    yield _Match(work, provenance)
 
 
 def _judge_title(
-    text: str,
-    entry: ReferenceEntry,
-    work: Work,
-    span: tuple[int, int],
-    length: int,
-    others: list[str],
+    text: str, entry: ReferenceEntry, work: Work, span: _Span, length: int, others: list[str]
 ) -> Provenance | None:
-    """How sure it is that an entry which holds a work's title cites that work."""
+    """Return how certain it is that an entry containing a work's title cites that work."""
     before, after = text[: span[0]][-12:], text[span[1] :]
     # Most titles follow a full stop or a comma, which is quicker to see.
-    if not before.endswith((". ", ", ")) and (
-        _IN_A_BOOK.search(before) or not _OPENS.search(before)
-    ):
+    punctuated = before.endswith((". ", ", "))
+    if not punctuated and (_IN_A_BOOK.search(before) or not _OPENS.search(before)):
         return None
     by_first = _names_any(others, work.surnames[:1])
     by_any = by_first or _names_any(others, work.surnames)
@@ -150,19 +142,18 @@ def _judge_title(
         runs_on = _UNPUNCTUATED.search(before) and after.lstrip()[:1].isupper()
         ends = subtitled or (runs_on and not _is_sequel(after))
         return Provenance.INFERRED if ends and by_first and gap <= 1 else None
-    if by_first or (by_any and length >= _DISTINCTIVE):
-        return Provenance.EXTRACTED if gap <= 3 or length >= _DISTINCTIVE else Provenance.INFERRED
+    if by_first or (by_any and length >= DISTINCTIVE):
+        return Provenance.EXTRACTED if gap <= 3 or length >= DISTINCTIVE else Provenance.INFERRED
     if fold(entry.title) not in work.titles:
         return None
     if not work.surnames or not parse_reference(text).authors:
-        if length >= _DISTINCTIVE:
+        if length >= DISTINCTIVE:
             return Provenance.EXTRACTED
         return Provenance.INFERRED if gap <= 1 else Provenance.AMBIGUOUS
-    # Other authors are named: a namesake, or a byline that was misread.
-    if gap <= 1 and (by_any or length >= _DISTINCTIVE):
-        return (
-            Provenance.INFERRED if by_any or length >= 1.5 * _DISTINCTIVE else Provenance.AMBIGUOUS
-        )
+    # The authors differ: another work has the same title, or the byline was misread.
+    if gap <= 1 and (by_any or length >= DISTINCTIVE):
+        likely = by_any or length >= 1.5 * DISTINCTIVE
+        return Provenance.INFERRED if likely else Provenance.AMBIGUOUS
     return None
 
 
@@ -177,7 +168,7 @@ def _is_sequel(text: str) -> bool:
 
 
 def _series(title: str) -> list[str]:
-    """What tells the parts of a series apart."""
+    """Return the Arabic and Roman numbers that tell the parts of a series apart."""
     return re.findall(r"\d+|\b(?:i{1,3}|iv|vi{0,3})\b", title.lower())
 
 
@@ -196,7 +187,7 @@ def _is_near(title: str, work: Work) -> bool:
 
 
 def _judge_untitled(text: str, entry: ReferenceEntry, work: Work, year: int) -> Provenance | None:
-    """For styles that give only authors, journal, volume, page and year."""
+    """Match an entry that gives only authors, journal, volume, page and year."""
     cited = [surname(name) for name in parse_reference(text).authors]
     if len(work.surnames) > 1 and not set(cited[:3]) <= set(work.surnames):
         return None

@@ -1,40 +1,35 @@
-"""Papers grouped into works: a preprint and its printed version are one work."""
+"""Groups papers into works, so that a preprint and its published version count as one."""
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
 
 from vaultgraph.facts import Item
 from vaultgraph.link.drafts import Draft, DraftView
+from vaultgraph.link.traversal import components
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.surnames import surname
 
+DISTINCTIVE = 35  # folded characters; two works rarely share a longer title by chance
 _SHORTEST_TITLE = 6  # folded characters
 # One author may publish "Editorial" or "Reply to my critics" many times.
 _UNREPEATED_TITLE = 25
 
 
-@dataclass(frozen=True)
 class Work:
-    versions: tuple[Draft, ...]  # the one to cite comes first
+    """The versions of a paper. The one to cite comes first."""
 
-    @cached_property
-    def keys(self) -> tuple[str, ...]:
-        return tuple(draft.key for draft in self.versions)
-
-    @cached_property
-    def identifiers(self) -> tuple[str, ...]:
-        return tuple(name for draft in self.versions for name in draft.item.identifiers)
-
-    @cached_property
-    def printed_titles(self) -> tuple[str, ...]:
-        return tuple(title for draft in self.versions for title in _titles(draft))
-
-    @cached_property
-    def titles(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(fold, self.printed_titles)))
+    def __init__(self, versions: list[Draft]) -> None:
+        self._items = items = [draft.item for draft in versions]
+        self.keys = tuple(draft.key for draft in versions)
+        self.identifiers = tuple(name for item in items for name in item.identifiers)
+        self.printed_titles = tuple(title for draft in versions for title in _titles(draft))
+        self.titles = tuple(dict.fromkeys(map(fold, self.printed_titles)))
+        authors = next((item.authors for item in items if item.authors), ())
+        self.surnames = tuple(surname(author.name) for author in authors)
+        self.years = tuple(sorted({year for item in items if (year := _year(item))}))
 
     @cached_property
     def stems(self) -> list[set[str]]:
@@ -43,30 +38,17 @@ class Work:
         return [{fold(word)[:3] for word in re.findall(r"[^\W_]+", title)} for title in titles]
 
     @cached_property
-    def surnames(self) -> tuple[str, ...]:
-        authors = next((draft.item.authors for draft in self.versions if draft.item.authors), ())
-        return tuple(surname(author.name) for author in authors)
-
-    @cached_property
-    def years(self) -> tuple[int, ...]:
-        return tuple(sorted({year for draft in self.versions if (year := _year(draft.item))}))
-
-    @cached_property
     def locators(self) -> frozenset[int]:
         """The numbers that may be its volume, issue and page. Many DOIs spell them out."""
-        texts = [
-            str(draft.item.properties.get(name, ""))
-            for draft in self.versions
-            for name in ("venue", "volume")
-        ]
+        texts = [str(i.properties.get(n, "")) for i in self._items for n in ("venue", "volume")]
         texts += [name.partition("/")[2] for name in self.identifiers if name.startswith("doi:")]
         numbers = {int(number) for number in re.findall(r"\d{1,8}", " ".join(texts))}
         return frozenset(numbers - set(self.years))
 
     def sameness(self, key: str) -> Provenance:
-        """How sure it is that the version `key` is the same work as the first."""
-        version = self.versions[self.keys.index(key)]
-        shared = set(version.item.identifiers) & set(self.versions[0].item.identifiers)
+        """Return how certain it is that the version `key` is the same work as the first."""
+        version = self._items[self.keys.index(key)]
+        shared = set(version.identifiers) & set(self._items[0].identifiers)
         return Provenance.EXTRACTED if shared else Provenance.INFERRED
 
 
@@ -76,27 +58,21 @@ def main_title(title: str) -> str:
 
 def works_of(drafts: DraftView) -> list[Work]:
     papers = [draft for draft in drafts.values() if draft.item.kind == "paper"]
-    parents = {draft.key: draft.key for draft in papers}
+    groups = components(len(papers), _version_pairs(papers))
+    return [Work(sorted((papers[n] for n in group), key=_best_first)) for group in groups]
 
-    def root(key: str) -> str:
-        while parents[key] != key:
-            key = parents[key]
-        return key
 
-    seen: dict[str, list[Draft]] = defaultdict(list)
-    for draft in papers:
+def _version_pairs(papers: list[Draft]) -> Iterator[tuple[int, int]]:
+    seen: dict[str, list[int]] = defaultdict(list)
+    for index, draft in enumerate(papers):
         first_author = surname(draft.item.authors[0].name) if draft.item.authors else ""
         titled = [f"{fold(title)} {first_author}" for title in _titles(draft)]
         for name in dict.fromkeys((*draft.item.identifiers, *titled)):
             for other in seen[name][:20]:
-                if name not in titled or _are_versions(draft.item, other.item):
-                    parents[root(draft.key)] = root(other.key)
+                if name not in titled or _are_versions(draft.item, papers[other].item):
+                    yield index, other
                     break
-            seen[name].append(draft)
-    groups: dict[str, list[Draft]] = defaultdict(list)
-    for draft in papers:
-        groups[root(draft.key)].append(draft)
-    return [Work(tuple(sorted(group, key=_best_first))) for group in groups.values()]
+            seen[name].append(index)
 
 
 def _titles(draft: Draft) -> list[str]:
@@ -127,7 +103,7 @@ def _are_versions(a: Item, b: Item) -> bool:
 
 
 def _best_first(draft: Draft) -> tuple[bool, int, int, str]:
-    """The published version, else the latest, else the fullest."""
+    """Sort the published version first, then the latest, then the longest."""
     pages = draft.item.properties.get("pages")
     length = pages if isinstance(pages, int) else 0
     return not _identifier(draft.item, "doi:"), -(_year(draft.item) or 0), -length, draft.key

@@ -1,4 +1,4 @@
-"""Links between pieces of code, and from documents to the code that they name."""
+"""Links code to other code, and documents to the code that they name."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The links that leave one code file, each with the line that shows it."""
+"""Claims the links from one code file, each with the line that shows it."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,7 @@ from vaultgraph.text.normalize import one_line
 from vaultgraph.text.sentences import QUOTE_LENGTH
 
 # With more candidates than this, a link would be a guess.
-FEW = 3
+_FEW = 3
 
 Target = tuple[str, Provenance]
 
@@ -24,14 +24,14 @@ def claims_of(file: File, resolver: Resolver, drafts: DraftView, new: Drafts) ->
     quotes = _Quotes(drafts)
     seen: set[tuple[str, str, Target]] = set()
     used: list[Scope] = []
-    # Imports go last, since that of a package leads to the files in it that are used.
+    # Imports go last, because a package import links to those of its files that are used.
     for use in sorted(file.module.uses, key=lambda use: use.relation == "imports"):
         scope = file.scope(use.scope)
         if use.relation == "imports":
             targets = list(_imported(use.targets[0], scope, resolver, used, new))
         elif values := _values(use, scope, resolver):
             used += [value.scope for value in values]
-            targets = _targets(values)
+            targets = targets_of((value.scope.key for value in values), values[0].derived)
         else:
             continue
         source, relation = file.scope(use.holder).key, use.relation
@@ -68,27 +68,21 @@ def _values(use: Use, scope: Scope, resolver: Resolver) -> list[Value]:
         found = list({value.scope.key: value for value in found}.values())
     if len(found) > 1:
         return resolver.overridden(found)
-    # One of several possible values is known, and the others are not.
+    # If only one of several possible values was resolved, the link is less certain.
     return [found[0]._replace(derived=True)] if found and len(use.targets) > 1 else found
 
 
-def _targets(values: list[Value]) -> list[Target]:
-    if len(values) == 1:
-        provenance = Provenance.INFERRED if values[0].derived else Provenance.EXTRACTED
-        return [(values[0].scope.key, provenance)]
-    return _doubtful([value.scope.key for value in values])
-
-
-def _doubtful(keys: Iterable[str]) -> list[Target]:
+def targets_of(keys: Iterable[str], inferred: bool = False) -> list[Target]:
     distinct = list(dict.fromkeys(filter(None, keys)))
-    provenance = Provenance.AMBIGUOUS if len(distinct) > 1 else Provenance.EXTRACTED
-    return [(key, provenance) for key in distinct] if len(distinct) <= FEW else []
+    single = Provenance.INFERRED if inferred else Provenance.EXTRACTED
+    provenance = Provenance.AMBIGUOUS if len(distinct) > 1 else single
+    return [(key, provenance) for key in distinct] if len(distinct) <= _FEW else []
 
 
 def _imported(
     chain: Chain, scope: Scope, resolver: Resolver, used: list[Scope], packages: Drafts
 ) -> Iterator[Target]:
-    """The file that an import loads and the definition that it names, or else its package."""
+    """Yield the file and the definition that an import names, or else its outside package."""
     named = [value.scope for value in resolver.evaluate(chain, scope) if not value.form]
     if spaces := [found for found in named if isinstance(found, Space)]:
         keys = (s.file.key for s in used if s.parent and s.parent.space in spaces)
@@ -101,8 +95,8 @@ def _imported(
             files = [value.scope for value in values if isinstance(value.scope, File)]
     files = files or [found.file for found in named]
     if files and files[0] is not scope.file:
-        yield from _doubtful(file.key for file in files)
-        yield from _doubtful(found.key for found in named if found.kind != "file")
+        yield from targets_of(file.key for file in files)
+        yield from targets_of(found.key for found in named if found.kind != "file")
     elif not files and (name := scope.file.layout.package(scope, chain)):
         ecosystem = scope.file.rules.ecosystem
         key = f"package:{ecosystem}:{name}"
@@ -116,7 +110,7 @@ class _Quotes:
         self._lines: dict[str, list[tuple[int, list[str]]]] = {}
 
     def at(self, key: str, line: int, name: str) -> str:
-        """That line of the draft's source. If it is long, the part of it around `name`."""
+        """Return that line of the draft's source, cut to the part around `name` if it is long."""
         if key not in self._lines:
             blocks = (block for block in self._drafts[key].item.text if block.kind == "code")
             self._lines[key] = [(int(block.place[1:]), block.text.split("\n")) for block in blocks]

@@ -26,7 +26,8 @@ def attach_extensions(files: list[File]) -> None:
 def _stand_ins(waiting: dict[Scope, Scope]) -> dict[Scope, Scope]:
     """Declare an extension in place of each type that is not in the folder or is a plain table."""
     # An imported name may yet resolve to a stand-in, so the others go first.
-    local = {e: around for e, around in waiting.items() if not _is_alias(e, around)}
+    bound = {e for e, s in waiting.items() if any(b.values for b in s.bindings.get(e.name, ()))}
+    local = {extension: around for extension, around in waiting.items() if extension not in bound}
     owners, first = {}, dict[tuple[Scope, str], Scope]()
     for extension, around in (local or waiting).items():
         # The other files of a namespace wait a round, to find this stand-in and share it.
@@ -35,7 +36,3 @@ def _stand_ins(waiting: dict[Scope, Scope]) -> dict[Scope, Scope]:
             if around.space and owners[extension] is extension:
                 around.space.holders.setdefault(extension.name, []).append(around)
     return owners
-
-
-def _is_alias(extension: Scope, around: Scope) -> bool:
-    return any(binding.values for binding in around.bindings.get(extension.name, ()))

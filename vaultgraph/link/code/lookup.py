@@ -1,4 +1,4 @@
-"""Where a name is found: in the scopes around a use, or among the members of a type or module."""
+"""Looks up a name in the scopes around its use, or among the members of a type or module."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from vaultgraph.facts.code import EVERYTHING, IMPORT, INSTANCE, WHOLE, Chain
 from vaultgraph.link.code.memo import Memo
 from vaultgraph.link.code.scopes import TYPES, File, Scope, Space
 from vaultgraph.link.code.values import Value, Values
+from vaultgraph.link.traversal import reachable
 
 _LONGEST_LINEAGE = 60
 
@@ -39,7 +40,7 @@ class Lookup:
         return tuple(dict.fromkeys(values))
 
     def name(self, scope: Scope, name: str, called: bool) -> Values:
-        """What a bare name means in `scope`."""
+        """Return the values of an unqualified name that is used in `scope`."""
         inside = True
         while scope.parent:
             if scope.kind != "function" or scope.bindings:
@@ -82,7 +83,7 @@ class Lookup:
             found = self._in_space(scope, name, called, viewer)
             return found or tuple(map(Value, viewer.layout.submodules(scope, name)))
         if scope.kind not in ("file", "module") or (scope.space and scope.parent):
-            return self.inherited(scope, name, called, viewer) or ()
+            return self.inherited(scope, name, called, viewer)
         whole = self.own(scope, WHOLE, False) or ()
         if name == "default" and name not in scope.bindings and name not in scope.definitions:
             return whole or (Value(scope),)
@@ -92,14 +93,12 @@ class Lookup:
             found = self._in_wildcards(scope, name, called)
         return found or tuple(map(Value, scope.file.layout.submodules(scope, name)))
 
-    def inherited(
-        self, scope: Scope, name: str, called: bool, viewer: File, skip: int = 0
-    ) -> Values | None:
-        for ancestor in self.lineage(scope)[skip:]:
+    def inherited(self, cls: Scope, name: str, called: bool, viewer: File, skip: int = 0) -> Values:
+        for ancestor in self.lineage(cls)[skip:]:
             found = self._with_parts(ancestor, name, called, viewer)
             if found or (found is not None and called and not viewer.rules.implicit_self):
                 return found
-        return None
+        return ()
 
     def _with_parts(self, scope: Scope, name: str, called: bool, viewer: File) -> Values | None:
         found = self.own(scope, name, called)
@@ -126,24 +125,19 @@ class Lookup:
                 if name in module.holders:
                     found += self._in_space(module, name, called, scope.file) or ()
             elif module.kind in TYPES:
-                found += self.inherited(module, name, called, scope.file) or ()
+                found += self.inherited(module, name, called, scope.file)
             elif module.file.layout.exports(module, name):
                 found += self.own(module, name, called) or ()
         return tuple(dict.fromkeys(found)) or None
 
     def _find_wildcards(self, scope: Scope) -> tuple[Scope, ...]:
         """Return the modules that the scope imports with a wildcard, directly or through others."""
-        seen, waiting = {scope: None}, [scope]
-        while waiting:
-            importer = waiting.pop()
-            for chain in (c for b in importer.bindings.get(EVERYTHING, ()) for c in b.values):
-                for value in (
-                    self._evaluate(chain, importer, False) if chain[0][0] == IMPORT else ()
-                ):
-                    if value.scope not in seen:
-                        seen[value.scope] = None
-                        waiting.append(value.scope)
-        return tuple(seen)[1:]
+        return tuple(reachable([scope], self._imported_whole))[1:]
+
+    def _imported_whole(self, scope: Scope) -> list[Scope]:
+        bindings = scope.bindings.get(EVERYTHING, ())
+        chains = (chain for each in bindings for chain in each.values if chain[0][0] == IMPORT)
+        return [value.scope for chain in chains for value in self._evaluate(chain, scope, False)]
 
     def lineage(self, scope: Scope) -> tuple[Scope, ...]:
         """Return a class and its ancestors, each before its own bases."""
@@ -162,7 +156,7 @@ class Lookup:
 
 
 def _one_for_each_class(values: list[Value]) -> Values:
-    """Of the parts of a class that several files declare, the fullest."""
+    """Keep only the largest part of each class that is declared in several files."""
     classes: dict[Scope, Value] = {}
     for value in sorted(values, key=lambda v: (not v.scope.key, -len(v.scope.definitions))):
         classes.setdefault(value.scope.space or value.scope, value)

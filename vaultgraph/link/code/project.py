@@ -1,4 +1,4 @@
-"""The code files of a build, each with the layout that finds its imports."""
+"""Loads the code files of a build, and gives each the layout that resolves its imports."""
 
 from collections.abc import Iterable
 
@@ -37,9 +37,7 @@ def load_files(drafts: DraftView, sources: Iterable[Source]) -> list[File]:
         elif module and module.rules and key_of(source.file) in drafts:
             family = families.setdefault((module.rules.layout, module.rules.ecosystem), [])
             family.append(File(source.file, module, module.rules, drafts))
-    known = {
-        file.name.rpartition(".")[2]: file.rules for files in families.values() for file in files
-    }
+    known = {f.name.rpartition(".")[2]: f.rules for files in families.values() for f in files}
     for unread, definitions in _unread(drafts).items():
         if rules := known.get(unread.path.rpartition(".")[2]):
             file = File(unread, Module("", rules, tuple(definitions)), rules, drafts)
@@ -52,7 +50,7 @@ def load_files(drafts: DraftView, sources: Iterable[Source]) -> list[File]:
 
 
 def _unread(drafts: DraftView) -> dict[SourceFile, list[Definition]]:
-    """Files that could not be read in this run. Their notes tell enough to keep links to them."""
+    """Rebuild the definitions of unreadable files from their notes, to keep links to them."""
     files: dict[SourceFile, list[Definition]] = {}
     numbers: dict[tuple[SourceFile, str], int] = {}
     for draft in drafts.values():  # by key, so that a class comes before its methods

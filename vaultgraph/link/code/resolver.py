@@ -1,4 +1,4 @@
-"""Chains followed through scopes, imports and types to the definitions that they name."""
+"""Follows chains through scopes, imports and types to the definitions that they name."""
 
 from collections.abc import Iterable
 
@@ -41,7 +41,7 @@ class Resolver:
         self._protocol = memo.cached(self._find_protocol)
 
     def callees(self, chain: Chain, scope: Scope) -> Iterable[Value]:
-        """The functions and classes that run when the chain is called."""
+        """Yield the functions and classes that run when the chain is called."""
         for value in self.evaluate(chain, scope, called=True):
             yield from self._callable(value)
 
@@ -55,15 +55,12 @@ class Resolver:
                     return tuple(Value(m.scope, (), True, scope) for m in methods if not m.form)
             return ()
         if isinstance(scope, File):
-            return (
-                self._lookup.own(scope, WHOLE, True)
-                or self._lookup.own(scope, "default", True)
-                or ()
-            )
+            whole = self._lookup.own(scope, WHOLE, True)
+            return whole or self._lookup.own(scope, "default", True) or ()
         return () if value.form or isinstance(scope, Space) else (value,)
 
     def evaluate(self, chain: Chain, scope: Scope, called: bool = False) -> Values:
-        """What the chain stands for in `scope`. If it is `called`, methods go before fields."""
+        """Return the chain's values in `scope`. If it is `called`, methods win over fields."""
         last = len(chain) - 1
         values = self._head(chain[0], scope, chain[1] == CALL if last else called)
         for index in range(1, last + 1):
@@ -117,7 +114,7 @@ class Resolver:
     def _member(self, value: Value, name: str, called: bool, viewer: File) -> Values:
         scope, form, derived, _ = value
         if form == (SUPER,):
-            found = self._lookup.inherited(scope, name, called, viewer, skip=1) or ()
+            found = self._lookup.inherited(scope, name, called, viewer, skip=1)
         else:
             found = self._lookup.member(scope, name, called, viewer)
         if not _is_type(scope):
@@ -141,16 +138,11 @@ class Resolver:
         return ()
 
     def _passed(self, callee: Value, step: str) -> Values:
-        """What a function, or a class's constructor, passes to a callback."""
-        scope = callee.scope
-        functions = (
-            (callee,)
-            if scope.kind == "function"
-            else self._lookup.member(scope, "constructor", True, scope.file)
-        )
-        return tuple(
-            v for each in functions for v in self._lookup.own(each.scope, step, False) or ()
-        )
+        """Return the values that a function or constructor passes to a callback."""
+        scope, lookup = callee.scope, self._lookup
+        is_function = scope.kind == "function"
+        found = (callee,) if is_function else lookup.member(scope, "constructor", True, scope.file)
+        return tuple(v for function in found for v in lookup.own(function.scope, step, False) or ())
 
     def _result(self, callee: Value) -> Values:
         scope = callee.scope
@@ -171,7 +163,7 @@ class Resolver:
         return tuple(v for v in values if v.form or v.scope.kind != "function")
 
     def overridden(self, values: list[Value]) -> list[Value]:
-        """Of a method and its overrides, the one that all the others override."""
+        """Reduce a method and its overrides to the base method. Return other values as given."""
         for value in values:
             owner = value.scope.parent
             if owner and all(

@@ -1,6 +1,7 @@
-"""The places where names live: definitions, files, and the namespaces that files share."""
+"""Defines the scopes that hold names: definitions, files, and namespaces shared by files."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,31 +13,24 @@ if TYPE_CHECKING:
     from vaultgraph.link.code.layouts.base import ModuleLayout
 
 TYPES = ("class", "object", "extension")
+_T = TypeVar("_T")
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Scope:
-    __slots__ = (
-        "bases", "bindings", "definitions", "extended", "file", "key", "kind", "name", "parent",
-        "parts", "private", "space", "values",
-    )  # fmt: skip
-
-    file: "File"
-
-    def __init__(self, kind: str, name: str, parent: "Scope | None" = None, key: str = "") -> None:
-        self.kind = kind
-        self.name = name
-        self.parent = parent
-        self.key = key  # of its draft, if it has one
-        self.private = False
-        self.values: tuple[Chain, ...] = ()
-        self.bases: tuple[Chain, ...] = ()
-        self.definitions: dict[str, list[Scope]] = {}
-        self.bindings: dict[str, list[Binding]] = {}
-        # The namespace to which it adds its members.
-        self.space: Space | None = None
-        # The extensions of a type, and the type of an extension.
-        self.parts: tuple[Scope, ...] = ()
-        self.extended: Scope | None = None
+    kind: str
+    name: str
+    parent: "Scope | None" = None
+    key: str = ""  # of its draft, if it has one
+    file: "File" = field(init=False)
+    private: bool = False
+    values: tuple[Chain, ...] = ()
+    bases: tuple[Chain, ...] = ()
+    definitions: dict[str, list["Scope"]] = field(default_factory=dict)
+    bindings: dict[str, list[Binding]] = field(default_factory=dict)
+    space: "Space | None" = None  # the namespace to which it adds its members
+    parts: tuple["Scope", ...] = ()  # the extensions of a type
+    extended: "Scope | None" = None  # the type of an extension
 
     def shares(self, name: str) -> bool:
         """Whether other files may use its member of that name."""
@@ -118,25 +112,21 @@ class File(Scope):
 
 
 def ancestors(folder: str) -> Iterable[str]:
-    """The folder and those above it, the nearest first."""
+    """Yield the folder and those above it, the nearest first."""
     while folder:
         yield folder
         folder = folder.rpartition("/")[0]
 
 
-_T = TypeVar("_T")
-_S = TypeVar("_S", bound=Scope)
-
-
-def nearest_to(folder: str, found: Sequence[_T], path_of: Callable[[_T], str]) -> Sequence[_T]:
-    """Those that share the most of their path with `folder`, as its own repository's do."""
+def nearest_to(folder: str, found: Sequence[_T], path_of: Callable[[_T], str]) -> list[_T]:
+    """Keep the candidates that share the longest path prefix with `folder`."""
     if len(found) > 1:
         for above in ancestors(folder):
             prefix = above + "/"
             if inside := [it for it in found if path_of(it).startswith(prefix)]:
                 return inside
-    return found
+    return list(found)
 
 
-def nearest(viewer: File, scopes: Sequence[_S]) -> Sequence[_S]:
+def nearest(viewer: File, scopes: Sequence[_T]) -> list[_T]:
     return nearest_to(viewer.folder, scopes, attrgetter("file.path"))

@@ -1,14 +1,15 @@
-"""Symbols and files that documents name in code spans."""
+"""Links documents to the symbols and files that they name in code spans."""
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from posixpath import normpath
 from typing import NamedTuple
 
-from vaultgraph.link.code.claims import FEW
+from vaultgraph.link.code.claims import Target, targets_of
 from vaultgraph.link.code.scopes import ancestors, nearest_to
 from vaultgraph.link.drafts import Claim, Draft, DraftView
-from vaultgraph.model import CODE_KINDS, Provenance
+from vaultgraph.model import CODE_KINDS
 from vaultgraph.text.markup import code_spans_in
 from vaultgraph.text.sentences import place_at, quote_around
 
@@ -17,8 +18,9 @@ _FILE = re.compile(
 )
 _SYMBOL = re.compile(r"[@.<]?(?P<name>[\w$]+(?:(?:\.|::|#|->)[\w$]+)*)(?P<call>\(.*\)| ?/?>)?;?")
 _SEPARATOR = re.compile(r"\.|::|#|->")
-# Made of several words, as no word of the language is: `load_rows`, `AsyncClient`.
+# A name of several words cannot be an ordinary word: `load_rows`, `AsyncClient`.
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_PATH = attrgetter("path")
 _MODULE_FILES = ("__init__", "index", "mod", "lib")
 
 
@@ -50,7 +52,7 @@ class _Index:
         self._files: dict[str, list[_Code]] = {}
         self._names: dict[str, list[_Code]] = {}
         self._folders: set[str] = set()
-        self._answers: dict[tuple[str, str], list[tuple[str, Provenance]]] = {}
+        self._answers: dict[tuple[str, str], list[Target]] = {}
         modules: dict[str, tuple[str, ...]] = {}
         for key, draft in drafts.items():
             item = draft.item
@@ -66,15 +68,12 @@ class _Index:
                 if not symbol:
                     self._files.setdefault(path.rpartition("/")[2], []).append(code)
 
-    def named(self, span: str, document: Draft) -> list[tuple[str, Provenance]]:
+    def named(self, span: str, document: Draft) -> list[Target]:
         folder = str(document.sources[0].file).rpartition("/")[0]
         if (span, folder) not in self._answers:
             found, exact = self._by_path(span, folder) or self._by_name(span, folder)
-            found = _nearest(found, folder)
-            certain = Provenance.EXTRACTED if exact else Provenance.INFERRED
-            provenance = Provenance.AMBIGUOUS if len(found) > 1 else certain
-            few = found if len(found) <= FEW else []
-            self._answers[span, folder] = [(code.key, provenance) for code in few]
+            found = nearest_to(folder, found, _PATH)
+            self._answers[span, folder] = targets_of((code.key for code in found), not exact)
         return self._answers[span, folder]
 
     def _by_path(self, span: str, folder: str) -> tuple[list[_Code], bool] | None:
@@ -92,7 +91,7 @@ class _Index:
         if beside or "/" in path:
             return files, True
         # Every project has a `main.py`, so a plain name counts only in the document's own.
-        return (files if _COMPOUND.search(path) else self._at_home(files, folder)), False
+        return (files if _COMPOUND.search(path) else self._in_project(files, folder)), False
 
     def _by_name(self, span: str, folder: str) -> tuple[list[_Code], bool]:
         match = _SYMBOL.fullmatch(span)
@@ -107,26 +106,23 @@ class _Index:
         named = [code for code in named if (len(code.symbol) > 1) == method] or named
         if _COMPOUND.search(name):
             return named, False
-        # A single word needs the look of code, and a document that belongs with the code.
-        looks = [
+        # A single word must look like code, and be used in a document of the same project.
+        likely = [
             code for code in named
             if (code.kind == "class" and name[0].isupper() and len(code.symbol) == 1)
             or (match["call"] and (len(code.symbol) > 1) == method)
         ]  # fmt: skip
-        looks = _nearest(self._at_home(looks, folder), folder)
-        return looks if len(looks) == 1 and len(name) > 2 else [], False
+        likely = nearest_to(folder, self._in_project(likely, folder), _PATH)
+        return likely if len(likely) == 1 and len(name) > 2 else [], False
 
-    def _at_home(self, codes: list[_Code], folder: str) -> list[_Code]:
-        """The code in the project that holds the document."""
+    def _in_project(self, codes: list[_Code], folder: str) -> list[_Code]:
+        """Keep the code that is in the same project as the document."""
         home = next((f for f in ancestors(folder) if f in self._folders), None)
-        # At the top of a source folder, only a document that stands there or in `docs` is at home.
-        if home is None or ("/" not in home and folder != home and not _is_manual(folder, home)):
+        # A source folder may hold anything, so only its top and its `docs` belong with its code.
+        below = folder.partition("/")[2].lower()
+        if home is None or ("/" not in home and below and not below.startswith("doc")):
             return []
         return [code for code in codes if code.path.startswith(home + "/")]
-
-
-def _is_manual(folder: str, home: str) -> bool:
-    return folder[len(home) + 1 :].lower().startswith("doc")
 
 
 def _qualifies(before: list[str], code: _Code) -> bool:
@@ -140,7 +136,3 @@ def _qualifies(before: list[str], code: _Code) -> bool:
         return tuple(modules) == code.module[-len(modules) - 1 : -1]
     path = iter(code.module)
     return all(part in path for part in modules)
-
-
-def _nearest(codes: list[_Code], folder: str) -> list[_Code]:
-    return list(nearest_to(folder, codes, lambda code: code.path))

@@ -1,4 +1,4 @@
-"""What an expression can stand for, and what the standard collections do to it."""
+"""Defines the values of expressions, and models the methods of standard collections."""
 
 # ruff: noqa: SIM905
 
@@ -21,7 +21,7 @@ class Value(NamedTuple):
 
 Values = tuple[Value, ...]
 
-# The steps that put a value inside another, by how they start.
+# The prefixes of the steps that wrap a value in a container.
 WRAPPERS = (MANY, KEYED, MAKER, RECORD)
 
 _GIVES_ONE = frozenset(
@@ -37,7 +37,7 @@ _GIVES_SAME = frozenset(
 
 
 def unwrapped(value: Value, step: str) -> Values:
-    """The result of one step on a collection, a mapping, a record or a function type."""
+    """Apply one step to a collection, a mapping, a record or a function type."""
     inner, wrapper = value.form[:-1], value.form[-1]
     form = None
     if wrapper == MAKER:

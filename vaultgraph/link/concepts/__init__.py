@@ -1,1 +1,1 @@
-"""Concepts: the terms that several sources share, or that are central to one."""
+"""Makes concepts of the terms that several sources share, or that are central to one."""

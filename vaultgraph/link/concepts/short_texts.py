@@ -1,4 +1,4 @@
-"""Concepts that are named in texts too short to have terms of their own, and in code."""
+"""Links code, and texts too short to have terms of their own, to the concepts they name."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,8 +18,8 @@ _PLAIN = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ-_\n", "abcdefghijklmnopqrstuv
 _ADDRESS_SO_FAR = re.compile(r"(?://|www\.|@)\S*$")
 
 
-class _Names:
-    """Finds only names that nobody writes by chance: several words, or a spelling like mRNA."""
+class _ConceptFinder:
+    """Finds only distinctive names: those of several words, or with a spelling like mRNA."""
 
     def __init__(self, concepts: Iterable[Draft], *, in_code: bool) -> None:
         self._in_code = in_code
@@ -39,20 +39,20 @@ class _Names:
             if exact and text[start:end] != exact:
                 continue
             end += text[end : end + 1] == "s"
-            whole = self._is_edge(text, start) and self._is_edge(text, end)
+            whole = self._is_boundary(text, start) and self._is_boundary(text, end)
             if whole and not _ADDRESS_SO_FAR.search(text, max(0, start - 200), start):
                 yield key, start, end
 
-    def _is_edge(self, text: str, at: int) -> bool:
+    def _is_boundary(self, text: str, at: int) -> bool:
         pair = text[at - 1 : at + 1] if at else ""
         if len(pair) < 2 or not (pair.isalnum() and pair.isascii()):
             return True
         return self._in_code and pair[0].islower() and pair[1].isupper()
 
 
-def named_in_passing(drafts: Sequence[Draft], concepts: Sequence[Draft]) -> Iterator[Claim]:
-    """Tweets, pictures and short notes join the concepts that longer texts have made."""
-    names = _Names(concepts, in_code=False)
+def link_short_texts(drafts: Sequence[Draft], concepts: Sequence[Draft]) -> Iterator[Claim]:
+    """Link tweets, pictures and short notes to the concepts that longer texts gave."""
+    names = _ConceptFinder(concepts, in_code=False)
     for draft in drafts if concepts else ():
         if draft.item.kind in _PROSE_KINDS:
             blocks = (b for b in draft.item.text if b.kind not in ("code", "item"))
@@ -60,14 +60,14 @@ def named_in_passing(drafts: Sequence[Draft], concepts: Sequence[Draft]) -> Iter
 
 
 def link_code_concepts(drafts: DraftView) -> Findings:
-    """Code that names a concept in an identifier, a comment or a docstring."""
+    """Link code that names a concept in an identifier, a comment or a docstring."""
     concepts = [draft for draft in drafts.values() if draft.item.kind == "concept"]
-    names = _Names(concepts, in_code=True)
+    names = _ConceptFinder(concepts, in_code=True)
     code = (draft for draft in drafts.values() if concepts and draft.item.kind in CODE_KINDS)
     return Findings(tuple(c for d in code for c in islice(_claims(d, d.item.text, names), _MOST)))
 
 
-def _claims(draft: Draft, blocks: Iterable[Block], names: _Names) -> Iterator[Claim]:
+def _claims(draft: Draft, blocks: Iterable[Block], names: _ConceptFinder) -> Iterator[Claim]:
     seen = set()
     for block in blocks:
         for key, start, end in names.find(block.text):

@@ -1,4 +1,4 @@
-"""Citations by author and year, such as "Vaswani et al., 2017"."""
+"""Finds citations by author and year, such as "Vaswani et al., 2017"."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,6 +18,7 @@ _AUTHORS = re.compile(
 )
 # Surnames this short are shared by so many authors that a year does not single one out.
 _COMMON_LENGTH = 5
+_Citation = tuple[int, int, MentionTarget, Provenance]  # with its start and end
 
 
 class AuthorYears:
@@ -32,16 +33,14 @@ class AuthorYears:
             for author, surname in zip(work.item.authors, work.surnames, strict=True):
                 self._initials.setdefault(surname, set()).add(fold(author.name)[:1])
 
-    def find(
-        self, text: str, markdown: bool
-    ) -> Iterator[tuple[int, int, MentionTarget, Provenance]]:
+    def find(self, text: str, markdown: bool) -> Iterator[_Citation]:
         for year in _YEAR.finditer(text):
             if int(year[0]) not in self._years:
                 continue
             authors = _AUTHORS.search(text, max(0, year.start() - 60), year.start())
             if authors is None:
                 continue
-            context = Context(text, authors.start(), year.end(), markdown)
+            context = Context(text, authors.start(), year.end(), markdown, implemented=False)
             first = fold(re.sub("['’]s$", "", authors["first"]))
             fitting = [
                 work

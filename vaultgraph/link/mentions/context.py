@@ -1,4 +1,4 @@
-"""What the words around a name say about it."""
+"""Examines the words around a name for signs that it does or does not mean a paper."""
 
 import re
 from functools import cached_property
@@ -32,7 +32,7 @@ _WORDS_AFTER = re.compile(r"(?P<link>(?: [a-z]{1,7}){0,2})[ -](?P<word>[^\W\d_][
 _TITLE_GOES_ON = re.compile(r" (?:for|in|with|to|of|via|using|on|from)(?: [\w-]+){1,6}[.?”\"]")
 _QUOTED_BEFORE = re.compile(r"(?:(?<!\w)[\"“](?!\s)|\[)([^\"“”\[\]]{0,60})$")
 _QUOTED_AFTER = re.compile(r"([^\"“”\[\]]{0,60})[\"”\]]")
-# Words that stand beside a title to talk about it, and are no part of a longer one.
+# Words that are used to talk about a title, and so do not make it a longer title.
 _FRAMING = frozenset({
     "paper", "papers", "preprint", "article", "pdf", "arxiv", "notes", "note", "review", "summary",
     "explained", "annotated", "revisited", "by", "read", "reading", "see", "the", "about", "on",
@@ -42,9 +42,10 @@ _FRAMING = frozenset({
 
 
 class Context:
-    """One stretch of a block that spells a paper's title or name."""
+    """One occurrence of a paper's title or name, with the text around it."""
 
-    def __init__(self, text: str, start: int, end: int, markdown: bool) -> None:
+    def __init__(self, text: str, start: int, end: int, markdown: bool, implemented: bool) -> None:
+        self.implemented = implemented  # code says that it implements what is named here
         self.written = text[start:end]
         self.before = text[max(0, start - _REACH) : start]
         self.after = text[end : end + _REACH]
@@ -92,14 +93,14 @@ class Context:
         """Whether its sentence goes on to speak of a paper that could be this one."""
         rest = re.split(r"[.!?]\s", self.after)[0]
         spoken_of = re.search(r"(?<!this )(?<!our )\bpaper\b|arxiv|\bdoi\b", rest, re.IGNORECASE)
-        return bool(spoken_of) and not names_another(rest, work)
+        return bool(spoken_of) and not _identifies_other(rest, work)
 
     @property
     def called_a_paper(self) -> bool:
         return bool(_PAPER_AFTER.match(self.after) or _PAPER_BEFORE.search(self.before[-30:]))
 
     def links_elsewhere(self, work: MentionTarget) -> bool:
-        return self.link is not None and names_another(self.link.target, work)
+        return self.link is not None and _identifies_other(self.link.target, work)
 
     def credits(self, work: MentionTarget) -> bool:
         """Whether the paper's first author or its year stands beside it."""
@@ -168,7 +169,7 @@ class Context:
 
     @property
     def shouted(self) -> bool:
-        """Whether its neighbours are in capitals too, so that its own say nothing."""
+        """Whether the nearby words are in capitals too, so that its capitals mean nothing."""
         words = self.before.split()[-2:] + self.after.split()[:2]
         words = [word for word in words if any(map(str.isalpha, word))]
         return len(words) >= 2 and all(w.isupper() and w.strip(".!?").isalpha() for w in words)
@@ -178,7 +179,7 @@ def _could_extend(word: str) -> bool:
     return word.lower() not in _FRAMING and not word.endswith(("'s", "’s")) and word < "\u0e00"
 
 
-def names_another(address: str, work: MentionTarget) -> bool:
+def _identifies_other(address: str, work: MentionTarget) -> bool:
     """Whether the address holds an arXiv id or DOI, and the paper has a different one."""
     own = work.item.identifiers
     schemes = {identifier.partition(":")[0] for identifier in own} & {"arxiv", "doi"}

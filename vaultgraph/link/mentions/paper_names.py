@@ -1,10 +1,10 @@
-"""The ways a paper can be named: its titles, its short names and its authors."""
+"""Works out the names by which a paper may be mentioned: titles, short names and authors."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 from vaultgraph.link.drafts import Draft
 from vaultgraph.text.normalize import fold, one_line
@@ -46,8 +46,7 @@ class Form(Enum):
     WORD = "a short name that is also a word or a given name, such as Adam"
 
 
-@dataclass(frozen=True, slots=True)
-class PaperName:
+class PaperName(NamedTuple):
     text: str
     form: Form
 
@@ -62,13 +61,13 @@ def is_untitled(draft: Draft) -> bool:
 
 
 def stems(text: str) -> frozenset[str]:
-    """The starts of the longer words, so that "optimizer" meets "optimization"."""
+    """Return the prefixes of the longer words, so that "optimizer" matches "optimization"."""
     words = re.findall(r"[^\W\d_]{5,}", text.casefold())
     return frozenset(word[:6].removesuffix("s") for word in words if word not in FUNCTION_WORDS)
 
 
 def word_count(text: str) -> int:
-    """Scripts without spaces have about two characters to a word."""
+    """Count the words, taking two characters for a word in scripts without spaces."""
     spaced, unspaced = _UNSPACED.subn(" ", text)
     return len(re.findall(r"\w[\w'’-]*", spaced)) + unspaced // 2
 
@@ -78,7 +77,7 @@ class MentionTarget:
 
     def __init__(self, draft: Draft) -> None:
         item = draft.item
-        self.key, self.item, self._aliases = draft.key, item, draft.aliases
+        self.key, self.item, self.aliases = draft.key, item, draft.aliases
         # A file's name such as "paper" or "scan 1" is no title to search for.
         self._titled = not is_untitled(draft) or word_count(item.title) > 3
         self.surnames = tuple(surname(author.name) for author in item.authors)
@@ -90,7 +89,7 @@ class MentionTarget:
 
     @cached_property
     def _opening(self) -> str:
-        """Enough of the paper's own prose to see how it uses its words."""
+        """The start of the paper's prose, which shows how it spells and uses its terms."""
         parts, length = [], 0
         for block in (*self.item.summary, *self.item.text):
             if block.kind in ("prose", "markdown") and length < 20_000:
@@ -99,7 +98,7 @@ class MentionTarget:
         return " ".join(parts).replace("\n", " ")
 
     def names(self) -> Iterator[PaperName]:
-        further = (a for a in self._aliases if word_count(a) > 1 and " " in a.strip())
+        further = (a for a in self.aliases if word_count(a) > 1 and " " in a.strip())
         seen = set()
         for title in map(one_line, (self.item.title if self._titled else "", *further)):
             for name in (*self._names_in(title), *self._coined()):
@@ -110,9 +109,6 @@ class MentionTarget:
     def uses_as_word(self, name: str) -> bool:
         """Whether the paper itself writes its name in lower case, as "dropout"."""
         return f" {name.lower()} " in self._opening
-
-    def citation_keys(self) -> list[str]:
-        return [alias for alias in self._aliases if " " not in alias]
 
     def _names_in(self, title: str) -> Iterator[PaperName]:
         if word_count(title) == 1 and self._short_form(title) is Form.COINAGE:

@@ -1,4 +1,4 @@
-"""How sure we are that a title or a short name means the paper."""
+"""Decides how certain it is that a title or a short name means the paper."""
 
 from vaultgraph.link.mentions.context import Context
 from vaultgraph.link.mentions.paper_names import Form, MentionTarget, PaperName, word_count
@@ -9,10 +9,8 @@ EXTRACTED, INFERRED, AMBIGUOUS = Provenance
 _UNMISTAKABLE = 7
 
 
-def judge(
-    name: PaperName, work: MentionTarget, context: Context, implemented: bool
-) -> Provenance | None:
-    """None if it is no mention at all. `implemented` says that code claims to implement it."""
+def judge(name: PaperName, work: MentionTarget, context: Context) -> Provenance | None:
+    """Return the provenance of a mention, or None if this occurrence is not one."""
     if context.in_address:
         return INFERRED if name.form is Form.TITLE and word_count(name.text) >= 5 else None
     if context.links_elsewhere(work):
@@ -20,13 +18,13 @@ def judge(
     if name.form in (Form.TITLE, Form.SUBTITLE):
         return _title(name, work, context)
     if name.form in (Form.PHRASE, Form.TERM):
-        return _term(name, work, context, implemented)
-    return _short_name(name, work, context, implemented)
+        return _term(name, work, context)
+    return _short_name(name, work, context)
 
 
 def _title(name: PaperName, work: MentionTarget, context: Context) -> Provenance | None:
     credited = context.credits(work)
-    # No longer title repeats a very long one, so its neighbours are a venue or a name.
+    # A very long title is never part of a longer one: the words beside it are a venue or a name.
     if word_count(name.text) < 10 and context.in_longer_title and not credited:
         return None
     if name.form is Form.TITLE:
@@ -35,9 +33,7 @@ def _title(name: PaperName, work: MentionTarget, context: Context) -> Provenance
     return INFERRED if credited or set_off else AMBIGUOUS
 
 
-def _term(
-    name: PaperName, work: MentionTarget, context: Context, implemented: bool
-) -> Provenance | None:
+def _term(name: PaperName, work: MentionTarget, context: Context) -> Provenance | None:
     sure = EXTRACTED if name.form is Form.PHRASE else INFERRED
     if context.credits(work):
         return sure
@@ -52,14 +48,12 @@ def _term(
         return INFERRED if context.paper_follows(work) else AMBIGUOUS
     if context.capitalised and words >= 4:
         return sure if words > 4 else INFERRED
-    if implemented or context.is_label:
+    if context.implemented or context.is_label:
         return INFERRED if context.capitalised else AMBIGUOUS
     return AMBIGUOUS if context.capitalised and words > 1 and not context.is_code else None
 
 
-def _short_name(
-    name: PaperName, work: MentionTarget, context: Context, implemented: bool
-) -> Provenance | None:
+def _short_name(name: PaperName, work: MentionTarget, context: Context) -> Provenance | None:
     if context.in_longer_name:
         return None
     written = context.written
@@ -72,8 +66,8 @@ def _short_name(
         return INFERRED
     if written.islower() or context.in_proper_name:
         return None
-    if implemented or context.links_to_a_paper:
+    if context.implemented or context.links_to_a_paper:
         return INFERRED
-    # Here even an everyday word has a capital.
+    # In code or at the start of a sentence, even an everyday word may have a capital.
     explained = context.is_code or (context.opens_sentence and work.uses_as_word(written))
     return None if explained else AMBIGUOUS

@@ -1,12 +1,13 @@
-"""Finding every place where a text may name a paper, in one pass however many papers there are."""
+"""Finds every place where a text may name a paper, in one pass however many papers there are."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from enum import IntEnum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
+from vaultgraph.link.mentions.author_year import AuthorYears
 from vaultgraph.link.mentions.paper_names import Form, MentionTarget, PaperName
 from vaultgraph.link.string_search import Prefilter, StringFinder
 from vaultgraph.text.identifiers import find_identifiers
@@ -39,7 +40,7 @@ class NameMatch(NamedTuple):
 
 
 class Search:
-    def __init__(self, works: Iterable[MentionTarget]) -> None:
+    def __init__(self, works: Collection[MentionTarget]) -> None:
         titles: dict[str, Namesakes] = {}
         names: dict[str, Namesakes] = {}
         self._identifiers: dict[str, list[MentionTarget]] = {}
@@ -52,17 +53,21 @@ class Search:
                     titles.setdefault(fold(name.text), []).append((work, name))
             for identifier in work.item.identifiers:
                 self._identifiers.setdefault(identifier, []).append(work)
-            for key in work.citation_keys():
+            for key in (alias for alias in work.aliases if " " not in alias):
                 self._keys.setdefault(key, []).append(work)
         self._titles, self._names = StringFinder(titles), StringFinder(names)
-        self.sieve = Prefilter(
+        self.author_years = AuthorYears(works)
+        self.prefilter = Prefilter(
             [(title, Sign.TITLE) for title in titles]
             + [(name, Sign.NAME) for name in names]
-            + [(text, Sign.IDENTIFIER) for text in (*map(_core, self._identifiers), *self._keys)]
+            + [
+                (text, Sign.IDENTIFIER)
+                for text in (*map(_invariant_part, self._identifiers), *self._keys)
+            ]
         )
 
     def identifiers(self, text: str) -> Iterator[tuple[int, int, list[MentionTarget]]]:
-        """arXiv ids, DOIs, addresses and citation keys."""
+        """Find arXiv ids, DOIs, addresses and citation keys."""
         lower = text.lower()
         if any(hint in lower for hint in _IDENTIFIER_HINT) or _DOI_HINT.search(text):
             for identifier, start, end in find_identifiers(text):
@@ -83,7 +88,7 @@ class Search:
                         yield match.start(), match.end(), works
 
     def titles(self, text: str) -> Iterator[NameMatch]:
-        """Titles, whatever their case, spacing and hyphens: PDFs and OCR keep none of them."""
+        """Find titles in any case, spacing or hyphenation, since PDFs and OCR change all three."""
         found = self._titles.find(fold(text))
         if not found:
             return
@@ -96,19 +101,19 @@ class Search:
                 yield NameMatch(words[first].start(), words[after - 1].end(), namesakes)
 
     def names(self, text: str) -> Iterator[NameMatch]:
-        """Short names that stand as whole words, in any case."""
+        """Find short names that stand as whole words, in any case."""
         for start, end, namesakes in self._names.find(_lowered(text)):
-            if not _joins(text[start - 1 : start]) and not _joins(text[end : end + 1]):
+            if not any(map(_continues_word, text[start - 1 : start] + text[end : end + 1])):
                 yield NameMatch(start, end, namesakes)
 
 
-def _core(identifier: str) -> str:
-    """Its longest part that every way of writing it has."""
+def _invariant_part(identifier: str) -> str:
+    """Return the longest part of an identifier that all its spellings contain."""
     parts: list[str] = re.split("[/?&]", identifier.partition(":")[2])
     return max(parts, key=lambda part: len(fold(part)))
 
 
-def _joins(character: str) -> bool:
+def _continues_word(character: str) -> bool:
     """Whether it continues a word. Chinese and Japanese set Latin names without spaces."""
     return character == "_" or (character.isalnum() and character < "\u0e00")
 

@@ -1,4 +1,4 @@
-"""Personal names: their parts, and which spellings can be one person's."""
+"""Parses personal names, and decides which spellings can belong to one person."""
 
 import re
 from dataclasses import dataclass

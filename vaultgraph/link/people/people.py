@@ -1,7 +1,8 @@
-"""People: a note for each first author, each tweet's author, and anyone two works share."""
+"""Drafts a person for each first author, each tweet's author, and each author of two works."""
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from vaultgraph.facts import Item, Value
 from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
@@ -13,10 +14,7 @@ from vaultgraph.text.sentences import place_at, quote_around
 _FRONT_MATTER = 6000  # characters; further on, a name is more likely in a citation
 
 
-@dataclass(frozen=True, slots=True)
-class _Credit:
-    """One author of one work."""
-
+class _Authorship(NamedTuple):
     work: Draft
     first: bool
     written: str
@@ -27,13 +25,13 @@ class _Credit:
 @dataclass(slots=True)
 class _Person:
     names: list[PersonName] = field(default_factory=list)  # the fullest first
-    by_name: list[_Credit] = field(default_factory=list)
-    by_handle: list[_Credit] = field(default_factory=list)
+    by_name: list[_Authorship] = field(default_factory=list)
+    by_handle: list[_Authorship] = field(default_factory=list)
 
 
 def link_people(drafts: DraftView) -> Findings:
-    spellings: dict[str, list[_Credit]] = {}
-    accounts: dict[str, list[_Credit]] = {}
+    spellings: dict[str, list[_Authorship]] = {}
+    accounts: dict[str, list[_Authorship]] = {}
     for credit in _credits(drafts):
         if credit.handle:
             accounts.setdefault(credit.handle.lower(), []).append(credit)
@@ -56,7 +54,7 @@ def link_people(drafts: DraftView) -> Findings:
     return Findings(tuple(claims), tuple(new))
 
 
-def _credits(drafts: DraftView) -> list[_Credit]:
+def _credits(drafts: DraftView) -> list[_Authorship]:
     credits = []
     for draft in drafts.values():
         if draft.item.kind == "reference":  # its authors would outnumber those in the folder
@@ -66,12 +64,12 @@ def _credits(drafts: DraftView) -> list[_Credit]:
             if not handle and written.startswith("@") and written[1:].isidentifier():
                 written, handle = "", written[1:]
             name = parse_name(written) if written else None
-            credits.append(_Credit(draft, position == 0, written, handle, name))
+            credits.append(_Authorship(draft, position == 0, written, handle, name))
     return credits
 
 
-def _by_name(spellings: dict[str, list[_Credit]]) -> list[_Person]:
-    """Each spelling joins the one person whom it fits. If it fits several, it stays apart."""
+def _by_name(spellings: dict[str, list[_Authorship]]) -> list[_Person]:
+    """Group spellings into people. A spelling that fits several people stays separate."""
     names = [credits[0].name for credits in spellings.values() if credits[0].name]
     people: list[_Person] = []
     similar: dict[tuple[str, str], list[_Person]] = {}
@@ -94,8 +92,8 @@ def _fullest_first(name: PersonName) -> tuple[bool, int, int, str]:
     return not name.spelled_out, -len(name.given), -len(name.spelling), name.spelling
 
 
-def _join_accounts(people: list[_Person], accounts: dict[str, list[_Credit]]) -> list[_Person]:
-    """Give an author the one account that bears their full name. Returns the other accounts."""
+def _join_accounts(people: list[_Person], accounts: dict[str, list[_Authorship]]) -> list[_Person]:
+    """Attach to each author the one account with their full name, and return the rest."""
     authors = {
         name.spelling: index
         for index, person in enumerate(people)
@@ -122,7 +120,7 @@ def _deserves_note(person: _Person) -> bool:
     return bool(person.by_handle) or len(works) > 1 or any(c.first for c in person.by_name)
 
 
-def _certain(credit: _Credit, person: _Person) -> bool:
+def _certain(credit: _Authorship, person: _Person) -> bool:
     if credit.handle or not credit.name:
         return not person.by_name
     fullest = person.names[0]
@@ -136,7 +134,7 @@ def _item(person: _Person) -> Item:
     if person.names:
         order = {name.spelling: rank for rank, name in enumerate(person.names)}
         ranks = {c.written: order[c.name.spelling] for c in person.by_name if c.name}
-        names[:0] = sorted(ranks, key=lambda written: (ranks[written], *_plainness(written)))
+        names[:0] = sorted(ranks, key=lambda written: (ranks[written], *_spelling_rank(written)))
     properties: dict[str, Value] = {}
     if person.by_handle:
         handle = min(credit.handle for credit in person.by_handle)
@@ -146,13 +144,13 @@ def _item(person: _Person) -> Item:
     return Item("person", title=title, aliases=tuple(aliases), properties=properties)
 
 
-def _plainness(written: str) -> tuple[bool, bool, bool, bool, str]:
-    """Sorts first the spelling that has its case, order, accents and hyphens."""
+def _spelling_rank(written: str) -> tuple[bool, bool, bool, bool, str]:
+    """Sort first the spelling with normal case and order, and with its accents and hyphens."""
     return written.isupper(), "," in written, written.isascii(), "-" not in written, written
 
 
-def _byline(credit: _Credit) -> tuple[str, str]:
-    """The place and quote of the line that names the author, if the text has one."""
+def _byline(credit: _Authorship) -> tuple[str, str]:
+    """Return the place and quote of the line that names the author, if there is one."""
     item, read = credit.work.item, 0
     if item.kind == "tweet" or not credit.written:
         return item.place, ""

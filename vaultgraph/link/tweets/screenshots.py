@@ -1,8 +1,9 @@
-"""Screenshots of tweets: who wrote the tweet, and whether the vault holds it too."""
+"""Finds the author of a tweet in a screenshot, and links the screenshot to the saved tweet."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from vaultgraph.facts import Author
 from vaultgraph.link.drafts import Claim, Draft, DraftView, Findings
@@ -10,15 +11,15 @@ from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.tweets import without_addresses, words_of
 
-# A name and a handle that end their line, but for the post's age. A reply's addressees are none.
+# A name and a handle, followed at most by the post's age. "Replying to @x" is not a header.
 _HEADER = re.compile(
     r"(?:^|\n| · )(?![Rr]eplying to)(?P<name>[^\n@·]{1,50}?)"
     r"(?:\s| · )@(?P<handle>[A-Za-z0-9_]{2,15})"
     r"(?P<age> ?[·•.] ?(?:\d+ ?[smhd]\b|\w{3,4}\.? \d|\d\d?[ ./])[^\n]{0,16})?"
     r"(?: (?:· )?(?:Follow|Subscribe)\w*)?(?= · |\n|$)"
 )
-# What a post has and a slide with its speaker's handle lacks.
-_FURNITURE = re.compile(
+# Interface text that tells a post from a slide that shows its speaker's handle.
+_POST_CONTROLS = re.compile(
     r"\d\d?:\d\d ?(?:[AP]M)? ?[·•.-] ?\w|\d[KM]? ?(?:Views|Likes|Re(?:tweets|posts|plies))\b"
     r"|Replying to|Twitter (?:for|Web)|Show this thread|Translate (?:Tweet|post)"
     r"|^(?:Tweet|Post|Thread)$",
@@ -30,8 +31,7 @@ _COMPARED = 200
 _SHORTEST_ANONYMOUS = 5  # pieces, for a tweet whose author is not known
 
 
-@dataclass(frozen=True, slots=True)
-class _Shot:
+class _Screenshot(NamedTuple):
     draft: Draft
     author: Author
     letters: str  # those under the header, folded
@@ -39,7 +39,7 @@ class _Shot:
 
 
 def link_screenshots(drafts: DraftView) -> Findings:
-    """Also gives each screenshot its author, whom the step for people then links."""
+    """Link screenshots to their tweets, and fill in their authors for the people step."""
     pictures = (draft for draft in drafts.values() if draft.item.kind == "image")
     shots = [shot for draft in pictures if (shot := _shot(draft))]
     tweets = _tweets_shown(shots, drafts) if shots else {}
@@ -53,7 +53,7 @@ def link_screenshots(drafts: DraftView) -> Findings:
     return Findings(tuple(claims), items=items)
 
 
-def _shot(draft: Draft) -> _Shot | None:
+def _shot(draft: Draft) -> _Screenshot | None:
     text = "\n".join(block.text for block in draft.item.text[:40])
     header = _HEADER.search(text[:600]) if "@" in text else None
     if not header or len(re.findall(r"[^\W\d_]{2,}", text[: header.start()])) > _MOST_WORDS_ABOVE:
@@ -62,12 +62,12 @@ def _shot(draft: Draft) -> _Shot | None:
     if len(name.split()) > 6:
         return None
     letters = fold(without_addresses(text[header.end() :][:2000]))[: 2 * _COMPARED]
-    is_post = bool(header["age"] or _FURNITURE.search(text))
-    return _Shot(draft, Author(name, header["handle"]), letters, is_post)
+    is_post = bool(header["age"] or _POST_CONTROLS.search(text))
+    return _Screenshot(draft, Author(name, header["handle"]), letters, is_post)
 
 
-def _tweets_shown(shots: list[_Shot], drafts: DraftView) -> dict[int, str]:
-    """For the number of a screenshot, the key of the one tweet that fits it best."""
+def _tweets_shown(shots: list[_Screenshot], drafts: DraftView) -> dict[int, str]:
+    """Map each screenshot's index to the key of the one tweet that matches it best."""
     holders: dict[str, set[int]] = {}
     for number, shot in enumerate(shots):
         for at in range(len(shot.letters) - _PIECE + 1):
@@ -84,7 +84,7 @@ def _tweets_shown(shots: list[_Shot], drafts: DraftView) -> dict[int, str]:
             continue
         for number, count in Counter(n for piece in pieces for n in holders.get(piece, ())).items():
             shot = shots[number]
-            # Further down stand the tweets that it quotes, and the replies.
+            # The tweet must come first, because quoted tweets and replies appear further down.
             opens = any(piece in shot.letters[:80] for piece in pieces[:3])
             # A few words may well recur in a longer tweet.
             whole = len(pieces) >= _SHORTEST_ANONYMOUS or len(shot.letters) < len(letters) + 70

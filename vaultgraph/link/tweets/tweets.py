@@ -1,4 +1,4 @@
-"""Tweets: one node for all copies of each, their replies and quotes, and threads."""
+"""Merges the copies of each tweet, links replies and quotes, and assembles threads."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,12 +18,11 @@ _SAME_OPENING = 80  # letters and digits that a long post shares with its cut-of
 
 
 def merge_tweets(group: list[tuple[Source, Item]]) -> Draft:
-    """The fullest copy, with its gaps filled from the others."""
-    if len(group) > 1:
-        group = sorted(group, key=lambda copy: _fullness(copy[1]), reverse=True)
+    """Return a draft of the most complete copy, with its gaps filled from the others."""
     source, item = group[0]
     if len(group) > 1:
-        item = _filled(item, [other for _, other in group[1:]])
+        group = sorted(group, key=lambda copy: _fullness(copy[1]), reverse=True)
+        source, item = group[0][0], _filled(group[0][1], [other for _, other in group[1:]])
     sources = {source.file: source for source, _ in group}
     return Draft(key_of(source.file, item.symbol), item, list(sources.values()))
 
@@ -39,9 +38,8 @@ def link_tweets(drafts: DraftView) -> Findings:
         for ref in draft.item.refs:
             if ref.relation in ("replies_to", "quotes") and (other := tweets.get(ref.target)):
                 stated.add(other.key)
-                claims.append(
-                    Claim(draft.key, other.key, ref.relation, Provenance.EXTRACTED, ref.place)
-                )
+                claim = Claim(draft.key, other.key, ref.relation, Provenance.EXTRACTED, ref.place)
+                claims.append(claim)
                 if ref.relation == "replies_to" and _same_author(draft, other):
                     following.setdefault(other.key, []).append(draft)
         if tweets:
@@ -80,11 +78,10 @@ def _filled(item: Item, others: list[Item]) -> Item:
             if block.kind != "prose" and (block.kind, block.text) not in text:
                 text.add((block.kind, block.text))
                 added.append(structs.replace(block, place=item.place))
+    date = str(properties.get("date", ""))
     return replace(
         item,
-        title=tweet_title(
-            handle, str(properties.get("date", "")), words_of(item.text), item.symbol
-        ),
+        title=tweet_title(handle, date, words_of(item.text), item.symbol),
         identifiers=tuple(dict.fromkeys(name for copy in copies for name in copy.identifiers)),
         authors=(Author(next(names, ""), handle),) if authors else (),
         properties=properties,
@@ -98,11 +95,7 @@ def merge_aliased_tweets(drafts: DraftView) -> Drafts:
     """Merge tweets that a file holds under another id: a bare retweet, an archive's long post."""
     tweets = [draft for draft in drafts.values() if draft.item.kind == "tweet" and draft.item.text]
     originals = {name: draft.key for draft in tweets for name in draft.item.identifiers[1:]}
-    posts = {
-        _opening(draft.item): draft.key
-        for draft in tweets
-        if draft.item.symbol.isdecimal() and "post" in _saved_as(draft)
-    }
+    posts = {_opening(d.item): d.key for d in tweets if d.item.symbol.isdecimal() and _is_post(d)}
     merged, removed = dict(drafts), set()
     for copy in (merged[tweet.key] for tweet in tweets):
         is_long = copy.item.symbol.startswith(LONG_POST)
@@ -126,9 +119,9 @@ def _opening(item: Item) -> tuple[Value | None, str]:
     return item.properties.get("date"), words[:_SAME_OPENING]
 
 
-def _saved_as(draft: Draft) -> tuple[str, ...]:
+def _is_post(draft: Draft) -> bool:
     value = draft.item.properties.get("saved_as")
-    return value if isinstance(value, tuple) else ()
+    return isinstance(value, tuple) and "post" in value
 
 
 def _same_author(one: Draft, other: Draft) -> bool:
@@ -140,15 +133,13 @@ def _same_author(one: Draft, other: Draft) -> bool:
     if first and second:
         return first == second
     # An archive may never name its owner, and a thread's file may not name its author.
-    if "post" in _saved_as(one) and "post" in _saved_as(other):
+    if _is_post(one) and _is_post(other):
         return True
     return one.item.symbol.startswith("h") and not first and not second
 
 
 def _addresses(draft: Draft, tweets: dict[str, Draft]) -> Iterator[Claim]:
-    for block in draft.item.text:
-        if "/status" not in block.text:
-            continue
+    for block in (block for block in draft.item.text if "/status" in block.text):
         for found in find_identifiers(block.text):
             if other := tweets.get(found.identifier):
                 in_tweet = draft.item.kind == "tweet"
@@ -168,9 +159,5 @@ def _threads(drafts: DraftView, following: dict[str, list[Draft]]) -> Iterator[t
                 rest.append(Block("prose", words))
             later = [reply for reply in following.get(tweet.key, ()) if reply.key not in seen]
             seen.update(reply.key for reply in later)
-            waiting += sorted(later, key=_age, reverse=True)
+            waiting += sorted(later, key=lambda d: (len(d.item.symbol), d.item.symbol))[::-1]
         yield first, replace(drafts[first].item, summary=tuple(rest))
-
-
-def _age(draft: Draft) -> tuple[int, str]:
-    return len(draft.item.symbol), draft.item.symbol

@@ -1,1 +1,1 @@
-"""How each family of languages finds the file behind an import."""
+"""Finds the file behind an import, with one layout for each family of languages."""

@@ -1,4 +1,4 @@
-"""What the resolver asks about the arrangement of a language's files."""
+"""Defines the questions that the resolver asks about how a language arranges its files."""
 
 from collections.abc import Sequence
 from posixpath import normpath
@@ -18,22 +18,22 @@ class ModuleLayout:
         """Build the tables that the other methods need."""
 
     def modules(self, scope: Scope, name: str) -> Sequence[Scope] | None:
-        """What importing `name` gives. None if it is to be looked up like any other name."""
+        """Return what importing `name` gives, or None to look it up like any other name."""
         key = scope.file.folder, name
         if key not in self._found:
             self._found[key] = self.find(scope.file, name)
         return self._found[key]
 
     def find(self, file: File, name: str) -> Sequence[Scope]:
-        """The same, where the answer depends on the importer's folder alone."""
+        """Find the modules for an import. The answer is cached for the importer's folder."""
         return ()
 
     def submodules(self, module: Scope, name: str) -> Sequence[Scope]:
-        """The module `name` inside `module`."""
+        """Return the module `name` inside `module`."""
         return ()
 
     def predefined(self, scope: Scope, name: str) -> Sequence[Scope]:
-        """Modules that may be named without an import."""
+        """Return the modules of this name that need no import."""
         return ()
 
     def exports(self, module: Scope, name: str) -> bool:
@@ -42,19 +42,18 @@ class ModuleLayout:
         return not listed or name in listed
 
     def visible(self, viewer: File, name: str, holders: Sequence[Scope]) -> Sequence[Scope]:
-        """Of the files that give a namespace this name, those that `viewer` means."""
+        """Of the scopes that define `name` in a namespace, keep those that `viewer` sees."""
         return nearest(viewer, [holder for holder in holders if holder.shares(name)])
 
     def package(self, scope: Scope, target: Chain) -> str:
-        """The outside dependency behind an import that leads to no file of ours.
+        """Return the outside package that an unresolved import names.
 
-        Empty for the standard library: nearly every file uses it, so its notes would be hubs
-        that join everything and say nothing.
+        The standard library gives an empty string, as its notes would link to nearly every file.
         """
         return ""
 
     def at(self, folder: str, path: str, endings: Sequence[str] = ("",)) -> list[File]:
-        """The first file that `path` names from `folder`, given one of the endings."""
+        """Return the first file at `path` from `folder`, trying each of the endings."""
         stem = normpath(f"{folder}/{path}")
         for ending in endings:
             if file := self.files.get(stem + ending):
@@ -62,6 +61,6 @@ class ModuleLayout:
         return []
 
     def manifests_named(self, name: str) -> dict[str, Manifest]:
-        """The settings files of that name, by their folder."""
+        """Return the manifests with this file name, by their folder."""
         paths = (path for path in self.manifests if path.endswith("/" + name))
         return {path.rpartition("/")[0]: self.manifests[path] for path in paths}

@@ -1,4 +1,4 @@
-"""Go's packages: one to a folder, named through `go.mod`."""
+"""Resolves Go imports: each folder is a package, named through `go.mod`."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ class GoLayout(ModuleLayout):
         self._folders: dict[str, Space] = {}
         for file in self.files.values():
             file.join(self._folders.setdefault(file.folder, Space(file.folder)))
-        # By import path: the clause of one file in each package that has that path.
+        # By import path: the `package` clause of one file in each package with that path.
         self._packages: dict[str, list[Scope]] = {}
         for folder, root in self._folders.items():
             spaces = (s for name, s in root.children.items() if not name.endswith("_test"))

@@ -1,10 +1,11 @@
-"""Languages with one set of global names, of which a file sees what it includes."""
+"""Resolves names in languages with one global namespace, where a file sees what it includes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from vaultgraph.facts.code import Chain
 from vaultgraph.link.code.layouts.paths import PathLayout
 from vaultgraph.link.code.scopes import File, Scope, Space, ancestors, nearest
+from vaultgraph.link.traversal import reachable
 
 
 class IncludeLayout(PathLayout):
@@ -35,15 +36,13 @@ class IncludeLayout(PathLayout):
         return super().modules(scope, name)
 
     def _view(self, file: File) -> set[File]:
-        """The files whose names this one sees."""
+        """Return the files whose names this file sees."""
         if file not in self._views:
-            packages = (
-                f"{folder}/{file.rules.package_folder}" for folder in ancestors(file.folder)
-            )
-            starts = {file, *next(filter(None, map(self._packages.get, packages)), ())}
+            folders = (f"{above}/{file.rules.package_folder}" for above in ancestors(file.folder))
+            starts = [file, *next(filter(None, map(self._packages.get, folders)), ())]
             if file.rules.shared_includes:
-                starts = _reachable(starts, self._includers.__getitem__)
-            self._views[file] = _reachable(starts, self._includes.__getitem__)
+                starts = list(reachable(starts, self._includers.__getitem__))
+            self._views[file] = set(reachable(starts, self._includes.__getitem__))
         return self._views[file]
 
     def visible(self, viewer: File, name: str, holders: Sequence[Scope]) -> Sequence[Scope]:
@@ -68,13 +67,3 @@ class IncludeLayout(PathLayout):
 
     def package(self, scope: Scope, target: Chain) -> str:
         return "" if self.modules(scope, target[0][1:]) is None else super().package(scope, target)
-
-
-def _reachable(starts: set[File], following: Callable[[File], list[File]]) -> set[File]:
-    found, waiting = set(starts), list(starts)
-    while waiting:
-        for file in following(waiting.pop()):
-            if file not in found:
-                found.add(file)
-                waiting.append(file)
-    return found

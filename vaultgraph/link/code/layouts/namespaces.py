@@ -1,4 +1,4 @@
-"""Languages whose files declare the namespace that they add to, and Swift's targets."""
+"""Resolves imports of declared namespaces, as in Java, C# and PHP, and of Swift's targets."""
 
 import re
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ class NamespaceLayout(PathLayout):
 
 
 class TargetLayout(ModuleLayout):
-    """The files of a target see each other. Outside a package, the source folder is one."""
+    """Swift's files see all of their target, or outside a package all of the source folder."""
 
     def prepare(self) -> None:
         spaces: dict[str, Space] = {}

@@ -1,6 +1,4 @@
-"""Imports of JavaScript and TypeScript: relative paths, `tsconfig` aliases and workspaces."""
-
-# ruff: noqa: SIM905
+"""Resolves JavaScript and TypeScript imports: relative paths, `tsconfig` aliases, workspaces."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +6,7 @@ from posixpath import normpath
 
 from vaultgraph.facts.code import Chain, Manifest
 from vaultgraph.link.code.layouts.base import ModuleLayout
+from vaultgraph.link.code.layouts.standard import STANDARD
 from vaultgraph.link.code.scopes import File, Scope, ancestors, nearest
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
@@ -15,12 +14,6 @@ _ENDINGS = ("", *_SUFFIXES, *(f"/index{suffix}" for suffix in _SUFFIXES))
 _COMPILED = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?jsx?)$")
 _OUTPUT = re.compile(r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm|cjs|es|types))?/")
 _PACKAGE = re.compile(r"(@[\w.-]+/[\w.-]+|\w[\w.-]*)(?:/(.*))?")
-_STANDARD = frozenset(
-    "assert async_hooks buffer child_process cluster console constants crypto dgram "
-    "diagnostics_channel dns domain events fs http http2 https inspector module net os path "
-    "perf_hooks process punycode querystring readline repl stream string_decoder timers tls tty "
-    "url util v8 vm wasi worker_threads zlib".split()
-)
 _MOST_SETTINGS = 12
 
 
@@ -43,27 +36,24 @@ class NodeLayout(ModuleLayout):
             if found := self._load(folder, path):
                 return found
         match = _PACKAGE.fullmatch(name)
-        if not match or match[1] in _STANDARD:
+        if not match or match[1] in STANDARD["npm"]:
             return ()
         folders = self._workspace.get(match[1], ())
         return nearest(file, [f for folder in folders for f in self._entry(folder, match[2])])
 
     def _load(self, folder: str, path: str) -> list[File]:
         # TypeScript imports `a.ts` by the name of its output, `a.js`.
-        found = self.at(folder, path, _ENDINGS) or self.at(
-            folder, _COMPILED.sub("", path), _ENDINGS
-        )
+        found = self.at(folder, path, _ENDINGS)
+        found = found or self.at(folder, _COMPILED.sub("", path), _ENDINGS)
         if not found and (package := normpath(f"{folder}/{path}")) in self._packages:
             return self._entry(package, None)
         return found
 
     def _entry(self, folder: str, inner: str | None) -> list[File]:
-        """The source behind a package's entry, which tends to name built output."""
+        """Return the source file for a package's entry point, which often names built output."""
         manifest = self._packages[folder]
-        named = (
-            [*_matches(manifest, f"./{inner}"), inner] if inner else [*manifest.entries, "index"]
-        )
-        for path in named:
+        entries = [*manifest.entries, "index"]
+        for path in [*_matches(manifest, f"./{inner}"), inner] if inner else entries:
             stem = _COMPILED.sub("", path)
             for place in (_OUTPUT.sub("src/", stem), stem, f"src/{stem}"):
                 if found := self.at(folder, place, _ENDINGS):
@@ -71,7 +61,7 @@ class NodeLayout(ModuleLayout):
         return []
 
     def _aliases(self, file: File, name: str) -> Iterator[tuple[str, str]]:
-        """The folders and paths that the settings nearest to the file give for `name`."""
+        """Yield the folders and paths that the file's nearest settings map `name` to."""
         if name.startswith("#"):
             for folder in [f for f in ancestors(file.folder) if f in self._packages][:1]:
                 yield from ((folder, path) for path in _matches(self._packages[folder], name))
@@ -100,7 +90,7 @@ class NodeLayout(ModuleLayout):
     def package(self, scope: Scope, target: Chain) -> str:
         name = target[0][1:]
         match = _PACKAGE.fullmatch(name)
-        if not match or match[1] in _STANDARD or match[1] in self._workspace:
+        if not match or match[1] in STANDARD["npm"] or match[1] in self._workspace:
             return ""
         # An alias may lead to a style sheet or a picture, which is no package.
         aliased = any(path != name for _, path in self._aliases(scope.file, name))
@@ -111,6 +101,5 @@ def _matches(manifest: Manifest, name: str) -> Iterator[str]:
     for pattern, paths in sorted(manifest.paths, key=lambda entry: -len(entry[0])):
         start, star, end = pattern.partition("*")
         if name == pattern or (star and name.startswith(start) and name.endswith(end)):
-            yield from (
-                path.replace("*", name[len(start) : len(name) - len(end)]) for path in paths
-            )
+            middle = name[len(start) : len(name) - len(end)]
+            yield from (path.replace("*", middle) for path in paths)

@@ -1,4 +1,4 @@
-"""Languages that import a file by its path, or by the end of its path."""
+"""Resolves imports that name a file by its path, or by the end of its path."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ class PathLayout(ModuleLayout):
             self._by_name.setdefault(file.name, []).append(file)
 
     def find(self, file: File, name: str) -> Sequence[Scope]:
-        """A name in angle brackets is a library's, and is not sought beside the importer."""
+        """Find a file by its path. A name in angle brackets is not sought beside the importer."""
         rules, path = file.rules, name.strip("<>")
         if rules.ecosystem == "luarocks":
             path = path.replace(".", "/")

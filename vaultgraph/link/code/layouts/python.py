@@ -1,21 +1,14 @@
-"""Python's packages, wherever in the folder their roots are."""
+"""Resolves Python imports, wherever in the folder the packages' roots are."""
 
-# ruff: noqa: SIM905
-
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from vaultgraph.facts.code import Chain
 from vaultgraph.link.code.layouts.base import ModuleLayout
+from vaultgraph.link.code.layouts.standard import STANDARD
 from vaultgraph.link.code.scopes import File, Scope, Space, ancestors, nearest_to
 
-# Left the standard library after 3.11, or entered it. Listed so that every Python links alike.
-_STANDARD = sys.stdlib_module_names | frozenset(
-    "aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt distutils "
-    "imghdr imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd sunau "
-    "telnetlib uu xdrlib __main__ _typeshed".split()
-)
+_STANDARD = STANDARD["pypi"]
 _ENOUGH_MODULES = 3
 
 
@@ -42,11 +35,11 @@ class PythonLayout(ModuleLayout):
         self._learn_imports()
 
     def _top(self, folder: str) -> str:
-        """The outermost package around `folder`, or nothing."""
+        """Return the outermost package around `folder`, or an empty string."""
         return next((f for f in reversed([*ancestors(folder)]) if f in self._regular), "")
 
     def _learn_imports(self) -> None:
-        """How each outermost package names its own modules."""
+        """Work out how each outermost package names its own modules in imports."""
         imported: dict[str, set[str]] = defaultdict(set)
         for file in self.files.values():
             names = imported[self._top(file.folder)]
@@ -60,9 +53,7 @@ class PythonLayout(ModuleLayout):
         # A package that was renamed, or copied out of a larger one: the prefix, and its folders.
         self._mounts: dict[str, list[str]] = defaultdict(list)
         for top, names in sorted(imported.items()):
-            votes = Counter(
-                mount for name in sorted(names) for mount in self._mounts_for(top, name)
-            )
+            votes = Counter(m for name in sorted(names) for m in self._mounts_for(top, name))
             for (prefix, folder), count in votes.most_common(1):
                 if count >= _ENOUGH_MODULES and folder not in self._mounts[prefix]:
                     self._mounts[prefix].append(folder)
@@ -90,7 +81,7 @@ class PythonLayout(ModuleLayout):
         return [self._modules[path] for path in paths if path in self._modules]
 
     def _roots(self, file: File, name: str, inner: str) -> list[str]:
-        """Where the top-level module `name` is, for this file."""
+        """Return the paths of the top-level module `name`, as this file sees it."""
         top = self._top(file.folder)
         if top.rpartition("/")[2] == name:
             return [top]
@@ -99,26 +90,24 @@ class PythonLayout(ModuleLayout):
         for folder in ancestors(file.folder):
             if folder in self._regular and not (folder == top and top in self._scripts):
                 continue
+            hidden = standard and (top or folder != file.folder)
             for path in (f"{folder}/{name}", f"{folder}/src/{name}"):
-                if path + inner in self._modules and not (
-                    standard and (top or folder != file.folder)
-                ):
+                if path + inner in self._modules and not hidden:
                     if isinstance(self._modules[path], File):
                         return [path]
                     plain.append(path)  # a folder with no `__init__.py` comes last
         others = [] if standard else self._installable.get(name, [])
-        return _closest(file, others) or plain[:1]
+        return nearest_to(file.folder, others, "{}/".format) or plain[:1]
 
     def _mounted(self, file: File, name: str) -> list[str]:
         prefixes = (prefix for prefix in self._mounts if f"{name}.".startswith(f"{prefix}."))
         prefix = max(prefixes, key=len, default="")
         inner = name[len(prefix) :].replace(".", "/")
-        return [folder + inner for folder in _closest(file, self._mounts.get(prefix, []))]
+        folders = nearest_to(file.folder, self._mounts.get(prefix, []), "{}/".format)
+        return [folder + inner for folder in folders]
 
     def submodules(self, module: Scope, name: str) -> Sequence[Scope]:
-        found = (
-            self._modules.get(f"{self._paths[module]}/{name}") if module in self._paths else None
-        )
+        found = module in self._paths and self._modules.get(f"{self._paths[module]}/{name}")
         return [found] if found else ()
 
     def exports(self, module: Scope, name: str) -> bool:
@@ -131,7 +120,3 @@ class PythonLayout(ModuleLayout):
             return ""
         ours = any(isinstance(module, File) for module in self.modules(scope, name) or ())
         return "" if ours else name
-
-
-def _closest(file: File, paths: list[str]) -> list[str]:
-    return list(nearest_to(file.folder, paths, lambda path: path + "/"))

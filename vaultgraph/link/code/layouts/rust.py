@@ -1,4 +1,4 @@
-"""Rust's tree of modules, and the crates of a workspace."""
+"""Resolves Rust paths through the module tree and the crates of a workspace."""
 
 from collections.abc import Sequence
 

@@ -1,6 +1,7 @@
-"""The standard libraries of the languages whose imports do not set them apart."""
+"""Lists the standard libraries of languages whose import syntax does not mark them."""
 
 import re
+import sys
 
 _NAMES = {
     "c": "assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal "
@@ -21,8 +22,16 @@ _NAMES = {
     "julia": "Base Core Main Dates Distributed InteractiveUtils Libdl LinearAlgebra Logging "
     "Markdown Pkg Printf Random Serialization SparseArrays Statistics Test TOML Unicode UUIDs",
     "zig": "std builtin root",
+    "npm": "assert async_hooks buffer child_process cluster console constants crypto dgram "
+    "diagnostics_channel dns domain events fs http http2 https inspector module net os path "
+    "perf_hooks process punycode querystring readline repl stream string_decoder timers tls tty "
+    "url util v8 vm wasi worker_threads zlib",
+    # With the modules that were added or removed after 3.11, so that every Python links alike.
+    "pypi": "aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt "
+    "distutils imghdr imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd "
+    "sunau telnetlib uu xdrlib __main__ _typeshed " + " ".join(sys.stdlib_module_names),
 }
-_STANDARD = {ecosystem: frozenset(names.split()) for ecosystem, names in _NAMES.items()}
+STANDARD = {ecosystem: frozenset(names.split()) for ecosystem, names in _NAMES.items()}
 _FIRST = re.compile(r"<?(\w*)")
 _CPP_HEADER = re.compile(r"<[a-z_]+>")
 
@@ -31,4 +40,4 @@ def is_standard(ecosystem: str, name: str) -> bool:
     if ecosystem == "c" and _CPP_HEADER.fullmatch(name):
         return True
     first = _FIRST.match(name)
-    return bool(first and first[1] in _STANDARD.get(ecosystem, ()))
+    return bool(first and first[1] in STANDARD.get(ecosystem, ()))
