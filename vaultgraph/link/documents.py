@@ -27,8 +27,8 @@ def link_documents(drafts: DraftView) -> Findings:
 
 
 def _may_link(item: Item) -> bool:
-    in_text = any(block.kind == "markdown" and "[" in block.text for block in item.text)
-    return in_text or any(ref.relation == "links_to" for ref in item.refs)
+    in_text = [block for block in item.text if block.kind == "markdown" and "[" in block.text]
+    return bool(in_text or (item.refs and any(ref.relation == "links_to" for ref in item.refs)))
 
 
 def _claims(draft: Draft, resolver: "_Resolver", inline: _Inline) -> Iterator[Claim]:

@@ -80,9 +80,10 @@ class _GraphBuilder:
     def finish(self) -> Graph:
         claims: dict[str, list[tuple[str, Claim]]] = {}
         for (source, relation, target), made in self.best.items():
-            stronger = _OUTWEIGH_MENTION if relation == "mentions" else ()
-            rivals = (self.best[k][1] for r in stronger if (k := (source, r, target)) in self.best)
-            doubt = made[1].provenance.doubt
-            if source != target and all(rival.provenance.doubt > doubt for rival in rivals):
+            if source != target and not (relation == "mentions" and self._is_redundant(made[1])):
                 claims.setdefault(source, []).append(made)
         return Graph(self.drafts, claims, frozenset(self._steps))
+
+    def _is_redundant(self, mention: Claim) -> bool:
+        rivals = (self.best.get((mention.source, r, mention.target)) for r in _OUTWEIGH_MENTION)
+        return any(r[1].provenance.doubt <= mention.provenance.doubt for r in rivals if r)

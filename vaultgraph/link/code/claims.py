@@ -1,6 +1,6 @@
 """Claims the links from one code file, each with the line that shows it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from vaultgraph.facts import Item
 from vaultgraph.facts.code import Chain, Use
@@ -31,7 +31,7 @@ def claims_of(file: File, resolver: Resolver, drafts: DraftView, new: Drafts) ->
             targets = list(_imported(use.targets[0], scope, resolver, used, new))
         elif values := _values(use, scope, resolver):
             used += [value.scope for value in values]
-            targets = targets_of((value.scope.key for value in values), values[0].derived)
+            targets = targets_of([value.scope.key for value in values], values[0].derived)
         else:
             continue
         source, relation = file.scope(use.holder).key, use.relation
@@ -63,6 +63,8 @@ def _values(use: Use, scope: Scope, resolver: Resolver) -> list[Value]:
         found = [v for chain in use.targets for v in resolver.evaluate(chain, around)]
     else:
         found = [v for chain in use.targets for v in resolver.callees(chain, scope)]
+    if not found:  # as for most uses, which name a library or an untyped variable
+        return found
     found = [value for value in found if value.scope.key and value.scope.kind != "file"]
     if len(found) > 1:
         found = list({value.scope.key: value for value in found}.values())
@@ -72,11 +74,11 @@ def _values(use: Use, scope: Scope, resolver: Resolver) -> list[Value]:
     return [found[0]._replace(derived=True)] if found and len(use.targets) > 1 else found
 
 
-def targets_of(keys: Iterable[str], inferred: bool = False) -> list[Target]:
-    distinct = list(dict.fromkeys(filter(None, keys)))
-    single = Provenance.INFERRED if inferred else Provenance.EXTRACTED
-    provenance = Provenance.AMBIGUOUS if len(distinct) > 1 else single
-    return [(key, provenance) for key in distinct] if len(distinct) <= _FEW else []
+def targets_of(keys: list[str], inferred: bool = False) -> list[Target]:
+    distinct = list(filter(None, dict.fromkeys(keys)))
+    if len(distinct) == 1:
+        return [(distinct[0], Provenance.INFERRED if inferred else Provenance.EXTRACTED)]
+    return [(key, Provenance.AMBIGUOUS) for key in distinct] if len(distinct) <= _FEW else []
 
 
 def _imported(
@@ -95,8 +97,8 @@ def _imported(
             files = [value.scope for value in values if isinstance(value.scope, File)]
     files = files or [found.file for found in named]
     if files and files[0] is not scope.file:
-        yield from targets_of(file.key for file in files)
-        yield from targets_of(found.key for found in named if found.kind != "file")
+        yield from targets_of([file.key for file in files])
+        yield from targets_of([found.key for found in named if found.kind != "file"])
     elif not files and (name := scope.file.layout.package(scope, chain)):
         ecosystem = scope.file.rules.ecosystem
         key = f"package:{ecosystem}:{name}"

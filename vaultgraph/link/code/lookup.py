@@ -25,7 +25,8 @@ class Lookup:
         defined = scope.definitions.get(name)
         if name not in scope.bindings or (defined and called):
             return tuple(map(Value, defined)) if defined else None
-        return self._bound(scope, name, called) or tuple(map(Value, defined or ()))
+        bound = self._bound(scope, name, called)  # empty in the first round of a cycle
+        return bound if bound or not defined else tuple(map(Value, defined))
 
     def _find_bound(self, scope: Scope, name: str, called: bool) -> Values:
         values = tuple(map(Value, scope.definitions.get(name, ())))
@@ -48,6 +49,8 @@ class Lookup:
                 if found is not None:
                     return found
             scope, inside = scope.parent, False
+        if name in scope.bindings:  # cached already
+            return self.own(scope, name, called) or ()
         return self._global(scope, name, called)
 
     def _find_global(self, file: Scope, name: str, called: bool) -> Values:

@@ -58,11 +58,14 @@ class Memo:
             self._path.append(query)
             if self._depth > _MAX_DEPTH:
                 raise _TooDeep
-            if self._depth:
+            try:
                 self._compute()
-            while self._path and not self._depth:
-                with suppress(_TooDeep):
-                    self._compute()
+            except _TooDeep:
+                if self._depth:
+                    raise
+                while self._path:
+                    with suppress(_TooDeep):
+                        self._compute()
             if (answer := self._answers[query[0]].get(query[1])) is not None:
                 return answer
         while self._roots[-1] > self._open[query]:

@@ -1,7 +1,5 @@
 """Follows chains through scopes, imports and types to the definitions that they name."""
 
-from collections.abc import Iterable
-
 from vaultgraph.facts.code import (
     CALL,
     CALLBACK,
@@ -40,10 +38,10 @@ class Resolver:
         self._returned = memo.cached(self._find_returned)
         self._protocol = memo.cached(self._find_protocol)
 
-    def callees(self, chain: Chain, scope: Scope) -> Iterable[Value]:
-        """Yield the functions and classes that run when the chain is called."""
-        for value in self.evaluate(chain, scope, called=True):
-            yield from self._callable(value)
+    def callees(self, chain: Chain, scope: Scope) -> Values:
+        """Return the functions and classes that run when the chain is called."""
+        values = self.evaluate(chain, scope, True)
+        return values and tuple([callee for value in values for callee in self._callable(value)])
 
     def _callable(self, value: Value) -> Values:
         scope = value.scope

@@ -73,7 +73,7 @@ class _Index:
         if (span, folder) not in self._answers:
             found, exact = self._by_path(span, folder) or self._by_name(span, folder)
             found = nearest_to(folder, found, _PATH)
-            self._answers[span, folder] = targets_of((code.key for code in found), not exact)
+            self._answers[span, folder] = targets_of([code.key for code in found], not exact)
         return self._answers[span, folder]
 
     def _by_path(self, span: str, folder: str) -> tuple[list[_Code], bool] | None:

@@ -33,7 +33,7 @@ def link_tweets(drafts: DraftView) -> Findings:
     screenshots = link_screenshots(drafts)
     claims = list(screenshots.claims)
     following: dict[str, list[Draft]] = {}
-    for draft in drafts.values():
+    for draft in drafts.values() if tweets else ():
         stated = {draft.key}
         for ref in draft.item.refs:
             if ref.relation in ("replies_to", "quotes") and (other := tweets.get(ref.target)):
@@ -42,8 +42,7 @@ def link_tweets(drafts: DraftView) -> Findings:
                 claims.append(claim)
                 if ref.relation == "replies_to" and _same_author(draft, other):
                     following.setdefault(other.key, []).append(draft)
-        if tweets:
-            claims += (claim for claim in _addresses(draft, tweets) if claim.target not in stated)
+        claims += (claim for claim in _addresses(draft, tweets) if claim.target not in stated)
     return Findings(tuple(claims), items={**screenshots.items, **dict(_threads(drafts, following))})
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from vaultgraph.facts.code import Chain
 from vaultgraph.link.code.layouts.base import ModuleLayout
@@ -32,9 +33,10 @@ class PythonLayout(ModuleLayout):
             parent, _, name = path.rpartition("/")
             if (path in self._regular and parent not in self._regular) or parent.endswith("/src"):
                 self._installable[name].append(path)
+        self._top = cache(self._find_top)
         self._learn_imports()
 
-    def _top(self, folder: str) -> str:
+    def _find_top(self, folder: str) -> str:
         """Return the outermost package around `folder`, or an empty string."""
         return next((f for f in reversed([*ancestors(folder)]) if f in self._regular), "")
 
