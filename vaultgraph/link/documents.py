@@ -79,7 +79,7 @@ class _Resolver:
         name = written.partition("#")[0].strip()
         if not name:
             return None
-        # The whole is tried first, for a file with a # in its name.
+        # Try the whole target first, because a file may have a # in its name.
         for path in dict.fromkeys((written, name, unquote(name))):
             if target := files.at_path(path, origin) or files.by_name(path, origin):
                 return target
@@ -114,7 +114,7 @@ class _Resolver:
             identifiers += [found.identifier for found in find_identifiers(url)]
         for identifier in identifiers:
             keys = self._addresses.get(identifier, [])
-            if draft.key in keys:  # a page's link to itself leads to the web, as it should
+            if draft.key in keys:  # a page's link to its own address stays a web link
                 return None
             if keys:
                 return _one_of(keys, Provenance.EXTRACTED)

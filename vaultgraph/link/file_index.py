@@ -72,7 +72,7 @@ class FileIndex:
         stem = posixpath.splitext(posixpath.basename(comparable(path)))[0]
         if len({file.key for file in files}) != 1:
             return None
-        # Every project has its README and its figure1.png.
+        # Short names such as README and figure1.png recur in unrelated projects.
         distinctive = sum(map(str.isalnum, stem)) >= 12
         return Target(files[0].key, Provenance.INFERRED if distinctive else Provenance.AMBIGUOUS)
 

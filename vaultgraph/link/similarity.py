@@ -10,7 +10,7 @@ from vaultgraph.text.digest import digest_of
 _NEIGHBOURS = 3
 _LEAST_SIMILARITY = 0.25
 _FEWEST_SHARED = 3
-# A term that more sources hold tells little, and comparing them all would be quadratic.
+# A term in more sources than this is uninformative, and comparing them all would be quadratic.
 _MOST_HOLDERS = 60
 _Vectors = dict[str, dict[str, float]]
 

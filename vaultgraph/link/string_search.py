@@ -12,7 +12,7 @@ from vaultgraph.text.normalize import folded_bytes
 T = TypeVar("T")
 
 _PREFIX_BYTES = 20  # more of a string would rule out little more
-# A full table of states is twice as fast to search, but takes up to a kilobyte a byte of prefix.
+# A DFA is twice as fast to search, but takes up to a kilobyte for each byte of its patterns.
 _MOST_DFA_BYTES = 100_000
 
 

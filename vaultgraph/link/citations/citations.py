@@ -19,7 +19,7 @@ from vaultgraph.text.surnames import surname
 
 _LOWER_CASE = re.compile(r" [a-z]{4,}(?![\w.:-])")
 _NUMBER = re.compile(r"\d+")
-# A title is a whole field of an entry: these stand before and after it.
+# A title is a whole field of an entry: these patterns match what precedes and follows it.
 _OPENS = re.compile(r"(?:^|[.,;)\]“\"‘«„”]|\b\d{4}[a-z]?:?|[A-Z.)]:|\bet al:?)\s*$")
 _CLOSES = re.compile(r"[)\]]?\s*(?:$|[.,;?!”\"’»“(\[]|//|In\b|arXiv|https?:|\d{4}\b)")
 # "Smith A B 2001 A title J. Phys. 12 34": only its italics set the journal apart.
@@ -111,7 +111,7 @@ class _WorkIndex:
         if not _names_any(words[:7], (entry.surname,)):
             return
         stems = {word[:3] for word in words}
-        wordy = len(_LOWER_CASE.findall(text)) > 3  # so it has a title
+        wordy = len(_LOWER_CASE.findall(text)) > 3  # an entry this wordy has a title
         # A preprint may be cited by the year in which it was printed, and the other way round.
         for year in range(entry.year - 2, entry.year + 3):
             for work in self._by_author.get((entry.surname, year), ()):
@@ -130,7 +130,7 @@ def _judge_title(
 ) -> Provenance | None:
     """Return how certain it is that an entry containing a work's title cites that work."""
     before, after = text[: span[0]][-12:], text[span[1] :]
-    # Most titles follow a full stop or a comma, which is quicker to see.
+    # Most titles follow a full stop or a comma, which is cheaper to test than the patterns.
     punctuated = before.endswith((". ", ", "))
     if not punctuated and (_IN_A_BOOK.search(before) or not _OPENS.search(before)):
         return None
@@ -197,7 +197,7 @@ def _judge_untitled(text: str, entry: ReferenceEntry, work: Work, year: int) -> 
     if len(numbers & work.locators) >= 2:
         return Provenance.INFERRED
     if entry.title or len(work.locators) >= 2 <= len(numbers):
-        return None  # the paper says where it appeared, and that is elsewhere
+        return None  # the paper's own volume and page differ from the entry's
     abridged = "et al" in text
     if not (len(cited) < len(work.surnames) if abridged else cited == list(work.surnames)):
         return None

@@ -38,8 +38,8 @@ def claims_of(file: File, resolver: Resolver, drafts: DraftView, new: Drafts) ->
         if relation == "inherits" and source != scope.key:
             relation = "references"  # the class has no note here, so its holder names the base
         for target in targets:
-            if source and target[0] != source and (source, relation, target) not in seen:
-                seen.add((source, relation, target))
+            if source and target[0] != source and (link := (source, relation, target)) not in seen:
+                seen.add(link)
                 if quote := quotes.at(source, use.line, use.targets[0][-1]):
                     yield Claim(source, target[0], relation, target[1], f"L{use.line}", quote)
 
@@ -53,8 +53,10 @@ def _contents(file: File) -> Iterator[Claim]:
             owner = holder.extended
             while not (holder.key or (owner and owner.key and owner.file is file)):
                 holder = holder.parent or file
-            for key in dict.fromkeys(filter(None, (holder.key, owner.key if owner else ""))):
-                yield Claim(key, scope.key, "contains", Provenance.EXTRACTED)
+            if holder.key:
+                yield Claim(holder.key, scope.key, "contains", Provenance.EXTRACTED)
+            if owner and owner.key and owner.key != holder.key:
+                yield Claim(owner.key, scope.key, "contains", Provenance.EXTRACTED)
 
 
 def _values(use: Use, scope: Scope, resolver: Resolver) -> list[Value]:
@@ -92,9 +94,10 @@ def _imported(
         return
     files = [found for found in named if isinstance(found, File)]
     for length in range(len(chain) - 1, 0, -1):
-        if not files:
-            values = resolver.evaluate(chain[:length], scope)
-            files = [value.scope for value in values if isinstance(value.scope, File)]
+        if files:
+            break
+        values = resolver.evaluate(chain[:length], scope)
+        files = [value.scope for value in values if isinstance(value.scope, File)]
     files = files or [found.file for found in named]
     if files and files[0] is not scope.file:
         yield from targets_of([file.key for file in files])

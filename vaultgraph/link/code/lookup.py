@@ -49,7 +49,7 @@ class Lookup:
                 if found is not None:
                     return found
             scope, inside = scope.parent, False
-        if name in scope.bindings:  # cached already
+        if name in scope.bindings or name in scope.definitions:  # needs no second cache
             return self.own(scope, name, called) or ()
         return self._global(scope, name, called)
 
@@ -77,6 +77,9 @@ class Lookup:
         return found
 
     def member(self, scope: Scope, name: str, called: bool, viewer: File) -> Values:
+        plain = not (scope.parts or WHOLE in scope.bindings or WHOLE in scope.definitions)
+        if plain and (found := self.own(scope, name, called)):  # too quick to be worth caching
+            return found
         # Only a namespace looks different from each file, so the others share one answer.
         shared = not (scope.space or scope.kind == "space")
         return self._member(scope, name, called, scope.file if shared else viewer)

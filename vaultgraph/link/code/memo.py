@@ -116,7 +116,7 @@ class Memo:
                 return {}
             stale = set()
             for query, answer in computed.items():
-                # Lookups have fallbacks, so an answer could shrink again and never settle.
+                # Keep the old values: with fallbacks, answers could otherwise alternate for ever.
                 merged = tuple(dict.fromkeys(answer + answers[query]))
                 if len(merged) > len(answers[query]) and growths[query] < _MAX_GROWTHS:
                     answers[query] = merged

@@ -88,7 +88,7 @@ class Resolver:
         if step.startswith(WRAPPERS):
             return (Value(scope, (*form, step), True),) if len(form) < 5 else ()
         if step == INSTANCE:  # an alias of a type is an instance already
-            if isinstance(scope, File):  # which in Zig is a type
+            if isinstance(scope, File):  # in Zig, a file is a type
                 return (Value(scope, (), True),)
             return (Value(scope, form or _OBJECT, True),) if form or _is_type(scope) else ()
         if step in (SELF, SUPER):

@@ -93,7 +93,7 @@ def _concept(name: str, held: list[tuple[Draft, Term]]) -> Draft:
             votes[term.label] += term.weight
     label = min(votes, key=lambda text: (-votes[text], text), default=held[0][1].label)
     names = sorted({text for _, term in held for text in (term.label, *term.aliases)})
-    if " " in label:  # capitals that some source does without are needless
+    if " " in label:  # prefer the spelling with the fewest capitals
         label = min((text for text in names if text.lower() == label.lower()), key=capitals)
     aliases = {text.lower(): text for text in names if text.lower() != label.lower()}
     item = Item("concept", title=label, aliases=tuple(aliases.values())[:_MOST_ALIASES])

@@ -81,7 +81,7 @@ class _MentionFinder:
     def __init__(self, draft: Draft, itself: MentionTarget | None, search: Search) -> None:
         self._draft, self._itself, self._search = draft, itself, search
         self._is_code = draft.item.kind in CODE_KINDS
-        # Then "Lee, 2019" means an entry of that list, which the citation step has resolved.
+        # With a reference list, "Lee, 2019" means an entry, which the citation step has resolved.
         self._has_references = any(ref.relation == "cites" for ref in draft.item.refs)
         self._doubts: dict[str, int] = {}
         self._attempts: dict[tuple[str, Form], int] = defaultdict(int)

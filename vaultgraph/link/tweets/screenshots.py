@@ -58,7 +58,7 @@ def _shot(draft: Draft) -> _Screenshot | None:
     header = _HEADER.search(text[:600]) if "@" in text else None
     if not header or len(re.findall(r"[^\W\d_]{2,}", text[: header.start()])) > _MOST_WORDS_ABOVE:
         return None
-    name = re.sub(r"^\W+|[^\w.)]+$", "", header["name"])  # a badge comes out as a stray sign
+    name = re.sub(r"^\W+|[^\w.)]+$", "", header["name"])  # OCR reads a badge as a symbol
     if len(name.split()) > 6:
         return None
     letters = fold(without_addresses(text[header.end() :][:2000]))[: 2 * _COMPARED]

@@ -70,7 +70,7 @@ def _filled(item: Item, others: list[Item]) -> Item:
     refs = {(ref.relation, ref.target): ref for ref in item.refs}
     text = {(block.kind, block.text) for block in item.text}
     added = []
-    for other in others:  # their places are lines of other files
+    for other in others:  # their places refer to other files, so use this item's
         for ref in other.refs:
             refs.setdefault((ref.relation, ref.target), structs.replace(ref, place=item.place))
         for block in other.text:
@@ -110,7 +110,7 @@ def merge_aliased_tweets(drafts: DraftView) -> Drafts:
             continue
         merged[key] = Draft(key, item, list({s.file: s for s in sources}.values()))
         removed |= {copy.key} - {key}
-    return {key: draft for key, draft in merged.items() if key not in removed}
+    return {key: merged[key] for key in merged if key not in removed} if removed else merged
 
 
 def _opening(item: Item) -> tuple[Value | None, str]:
