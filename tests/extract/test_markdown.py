@@ -51,6 +51,19 @@ def test_a_note_does_not_own_the_address_of_its_paper():
     assert item.properties == {"url": "https://arxiv.org/abs/1706.03762"}
 
 
+def test_frontmatter_keeps_its_line_numbers_and_any_key():
+    assert blocks("---\n\ncontent: no\nhandler: 1.10\n\n...\n\n\nBody") == [
+        ("aside", "content: no", "L3"),
+        ("aside", "handler: 1.10", "L4"),
+        ("markdown", "Body", "L9"),
+    ]
+
+
+@pytest.mark.parametrize("text", ["---\ntitle: Kelp", "--- a\n---\ntitle: Kelp\n---"])
+def test_frontmatter_needs_a_fence_above_and_below(text):
+    assert read(text).title != "Kelp"
+
+
 def test_toml_frontmatter():
     item = read('+++\ntitle = "Kelp"\ndate = 2020-05-01\n+++\nBody')
     assert (item.title, item.properties) == ("Kelp", {"date": "2020-05-01"})

@@ -33,7 +33,7 @@ def extract(data: bytes, options: Options) -> Facts:
     if not text.strip():
         raise Unreadable("it is empty")
     lines = text.split("\n")
-    front = read_frontmatter(lines)
+    front = read_frontmatter(text)
     body = body_blocks([""] * front.length + lines[front.length :], options.limits)
     item = Item("document", place="L1")
     asides, refs = [], []

@@ -1,16 +1,16 @@
-"""The properties at the top of a Markdown file."""
+"""Reads the YAML or TOML frontmatter of a Markdown file, with the line of each key."""
 
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import NamedTuple
-
-import yaml
+from typing import TYPE_CHECKING, NamedTuple
 
 from vaultgraph.text.normalize import clean, one_line
 
+if TYPE_CHECKING:
+    from frontmatter.default_handlers import YAMLHandler
+
 _KEY = re.compile(r"""(["']?)([^\s:#"'\[{*>|-][^:\n]{0,80}?)\1[ \t]*:(?:\s|$)""")
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _UNQUOTED_WIKILINK = re.compile(r"^(\s*(?:- |[^:\n]+: )\s*)(\[\[.*\]\])\s*$", re.MULTILINE)
 _DEEPEST = 6
 
@@ -28,50 +28,57 @@ class SourceFrontmatter(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def read_frontmatter(lines: list[str]) -> SourceFrontmatter:
-    fence = lines[0].rstrip()
+def read_frontmatter(text: str) -> SourceFrontmatter:
+    fence = text[:3]
     if fence not in ("---", "+++"):
         return SourceFrontmatter()
-    ends = (n for n, line in enumerate(lines) if n and line.rstrip() in (fence, "..."))
-    end = next(ends, 0)
-    if not end:
+    from frontmatter.default_handlers import YAMLHandler
+
+    # The library's own boundary swallows blank lines, which would shift the line numbers.
+    handler = YAMLHandler(re.compile(rf"^(?:{re.escape(fence)}|\.{{3}})[^\S\n]*$", re.MULTILINE))
+    try:
+        lines = handler.split(text)[0].split("\n")[1:-1]
+    except ValueError:  # no closing fence
         return SourceFrontmatter()
-    return _toml(lines[1:end]) if fence == "+++" else _yaml(lines[1:end])
+    if not handler.detect(text):
+        return SourceFrontmatter()
+    return _toml(lines) if fence == "+++" else _yaml(lines, handler)
 
 
 def _toml(lines: list[str]) -> SourceFrontmatter:
     try:
         table = tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError:
-        return SourceFrontmatter(
-            warnings=("its frontmatter is not valid TOML, and was read as text",)
-        )
+        warning = "its frontmatter is not valid TOML, and was read as text"
+        return SourceFrontmatter(warnings=(warning,))
     numbers = {line.partition("=")[0].strip(): n for n, line in enumerate(lines, 2)}
     fields = (_field(key, value, numbers.get(key, 1)) for key, value in table.items())
     return SourceFrontmatter(tuple(fields), len(lines) + 2)
 
 
-def _yaml(lines: list[str]) -> SourceFrontmatter:
-    """Each key is parsed alone, so that a slip in one costs no other."""
+def _yaml(lines: list[str], handler: "YAMLHandler") -> SourceFrontmatter:
+    """Parse each key separately, so that an error in one does not lose the others."""
+    import yaml
+
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # keeps 12:30 and "no" as strings
     starts = [number for number, line in enumerate(lines) if _KEY.match(line)]
     before = lines[: starts[0]] if starts else lines
-    if any(line.strip() and not line.startswith("#") for line in before) or (
-        not starts and any(before)
-    ):
+    has_prose = any(line.strip() and not line.startswith("#") for line in before)
+    if has_prose or (not starts and any(before)):
         return SourceFrontmatter()  # text between two horizontal rules
-    fields, slips = [], []
+    fields, bad_lines = [], []
     for start, end in zip(starts, [*starts[1:], len(lines)][: len(starts)], strict=True):
         text = "\n".join(lines[start:end])
         key = _KEY.match(text)
         assert key
         try:
-            (value,) = yaml.load(_UNQUOTED_WIKILINK.sub(_quoted, text), _LOADER).values()
+            (value,) = handler.load(_UNQUOTED_WIKILINK.sub(_quoted, text), Loader=loader).values()
         except (yaml.YAMLError, ValueError, AttributeError, RecursionError):
-            slips.append(start + 2)
+            bad_lines.append(start + 2)
             rows = [row.strip().removeprefix("- ") for row in text[key.end() :].split("\n")]
             value = [row.strip("\"'") for row in rows] if len(rows) > 1 else rows[0].strip("\"'")
         fields.append(_field(key[2], value, start + 2))
-    warnings = (f"its frontmatter is not valid YAML at line {line}" for line in slips[:1])
+    warnings = (f"its frontmatter is not valid YAML at line {line}" for line in bad_lines[:1])
     return SourceFrontmatter(tuple(fields), len(lines) + 2, tuple(warnings))
 
 
