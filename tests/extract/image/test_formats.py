@@ -8,7 +8,7 @@ from vaultgraph.extract import registry
 from vaultgraph.extract.crop_request import CropRequest
 from vaultgraph.limits import Limits
 
-# A red rectangle of 96 by 64 pixels. The library that reads HEIC cannot write it.
+# A red rectangle of 96 by 64 pixels.
 HEIC = base64.b64decode(
     "AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAVZtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAA"
     "AAAAAAAAACJpbG9jAAAAAERAAAEAAQAAAAABegABAAAAAAAAABwAAAAjaWluZgAAAAAAAQAAABVpbmZlAgAAAAABAABo"

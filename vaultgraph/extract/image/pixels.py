@@ -133,7 +133,7 @@ def _ground(image: Image.Image) -> str:
 
 def _opened(data: bytes) -> ImageFile.ImageFile:
     if data[4:8] == b"ftyp":
-        import_module("pi_heif").register_heif_opener(thumbnails=False)
+        import_module("pillow_heif").register_heif_opener(thumbnails=False)
     Image.init()
     return Image.open(io.BytesIO(data), formats=[name for name in _SUFFIXES if name in Image.OPEN])
 

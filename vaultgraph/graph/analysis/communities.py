@@ -1,5 +1,6 @@
 """Groups notes into topics, by seeded Leiden clustering of works and what they are about."""
 
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -114,24 +115,24 @@ def _divided(network: Network, weights: _Weights, group: list[int]) -> list[list
 
 
 def _leiden(weights: _Weights, group: list[int]) -> list[list[int]]:
-    from graspologic_native import leiden
+    import igraph
 
     # Many links between two files count for less than links to many files, and a link
     # to a hub says less than a link to something that few others name.
-    names = {unit: str(at) for at, unit in enumerate(group)}
+    index = {unit: at for at, unit in enumerate(group)}
     damping = {unit: max(len(weights[unit]), 1) ** -0.25 for unit in group}
-    edges = [
-        (names[a], names[b], round(weight**0.75 * damping[a] * damping[b], 6))
+    edges = {
+        (index[a], index[b]): round(weight**0.75 * damping[a] * damping[b], 6)
         for a in group
         for b, weight in sorted(weights[a].items())
         if a < b
-    ]
+    }
+    graph = igraph.Graph(len(group), list(edges), edge_attrs={"weight": list(edges.values())})
+    igraph.set_random_number_generator(random.Random(_SEED))
     trials = min(max(_EFFORT // len(edges), 1), _MOST_TRIALS)
-    _, found = leiden(edges, seed=_SEED, iterations=2, trials=trials)
-    parts: dict[int, list[int]] = {}
-    for unit in group:
-        parts.setdefault(found.get(names[unit], -1), []).append(unit)
-    return list(parts.values())
+    runs = (graph.community_leiden("modularity", "weight", n_iterations=2) for _ in range(trials))
+    best = max(runs, key=lambda run: round(run.quality, 9))
+    return sorted([group[at] for at in part] for part in best)
 
 
 def _absorb_small(network: Network, weights: _Weights, parts: list[list[int]]) -> list[list[int]]:
