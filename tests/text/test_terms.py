@@ -7,7 +7,7 @@ from linking import drafts_of, paper
 from vaultgraph.facts import Block, Item
 from vaultgraph.text.digest import digest_of
 from vaultgraph.text.normalize import one_line
-from vaultgraph.text.terms.english import key_of_term
+from vaultgraph.text.terms.english import key_of_term, singular
 
 
 def terms(content):
@@ -33,6 +33,23 @@ def terms(content):
 )
 def test_spellings_share_a_key(one, other):
     assert key_of_term(one) == key_of_term(other)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *("buses bus", "wolves wolf", "headaches headache", "Volcanoes Volcano", "feet foot"),
+        *("masses mass", "leaves leaf", "vertebrae vertebra", "minibatches minibatch", "GPUs GPU"),
+    ],
+)
+def test_the_singular_of_a_plural(pair):
+    plural, one = pair.split()
+    assert singular(plural) == singular(one) == one
+
+
+@pytest.mark.parametrize("word", ["training", "mechanics", "media", "species", "cornea", "Maria"])
+def test_other_words_stay_as_they_are(word):
+    assert singular(word) == word
 
 
 def test_other_terms_do_not():

@@ -41,7 +41,7 @@ class Format:
 
 
 FORMATS = {
-    "pdf": Format("pdf.reader", 1, ".pdf", rb"%PDF-\d", crops="pdf.render_crops"),
+    "pdf": Format("pdf.reader", 2, ".pdf", rb"%PDF-\d", crops="pdf.render_crops"),
     "picture": Format(
         "image.reader",
         1,
@@ -51,7 +51,7 @@ FORMATS = {
     ),
     "media": Format(
         "audio_video",
-        1,
+        2,
         ".mp3 .m4a .m4b .wav .flac .ogg .oga .opus .aac .aif .aiff .wma .amr .caf"
         " .mp4 .m4v .mov .mkv .webm .avi .wmv .ogv .flv .mpg .mpeg .3gp",
         rb"ID3[\x02-\x04]\0|RIFF....(?:WAVE|AVI )|OggS\0|fLaC[\0\x80]|\x1a\x45\xdf\xa3"
@@ -60,7 +60,7 @@ FORMATS = {
     ),
     "zip": Format(
         "archive.reader",
-        4,
+        5,
         ".docx .docm .dotx .pptx .pptm .ppsx .potx .xlsx .xlsm .xltx .epub .zip .odt .odp .ods",
         # Most zip files of other names are programs and backups, and are not worth opening.
         rb"PK\x03\x04.{26}(?:\[Content_Types\]|_rels/|docProps/|word/|ppt/|xl/|mimetype)",
@@ -71,39 +71,39 @@ FORMATS = {
     "legacy": Format(
         "office.legacy", 1, ".doc .ppt .pps .xls .rtf", opening=rb"\xd0\xcf\x11\xe0|\{\\rtf"
     ),
-    "archive": Format("tweets.reader", 1, "", rb"(?:\xef\xbb\xbf)?\s*window\.YTD\.", "archive"),
-    "notebook": Format("notebook", 2, ".ipynb", opening=rb'\{\s*"(?:cells|nbformat)"'),
+    "archive": Format("tweets.reader", 2, "", rb"(?:\xef\xbb\xbf)?\s*window\.YTD\.", "archive"),
+    "notebook": Format("notebook", 3, ".ipynb", opening=rb'\{\s*"(?:cells|nbformat)"'),
     "json": Format(
         "tweets.reader",
-        1,
+        2,
         ".json .jsonl .ndjson",
         dialect="json",
         opening=rb'\[?\s*\{\s*".*(?<=")(?:full_text|id_str|tweet_?id|edit_history_tweet_ids)"',
     ),
-    "csv": Format("csv_table", 2, ".csv .tsv"),
-    "markdown": Format("markdown.reader", 1, ".md .markdown .mdown .mkd .mdx"),
-    "text": Format("plain_text", 1, ".txt .text"),
-    "svg": Format("svg", 2, ".svg", opening=_PROLOGUE + rb"<(?:!DOCTYPE )?svg\b"),
+    "csv": Format("csv_table", 3, ".csv .tsv"),
+    "markdown": Format("markdown.reader", 2, ".md .markdown .mdown .mkd .mdx"),
+    "text": Format("plain_text", 2, ".txt .text"),
+    "svg": Format("svg", 3, ".svg", opening=_PROLOGUE + rb"<(?:!DOCTYPE )?svg\b"),
     "html": Format(
         "html.reader",
-        2,
+        3,
         ".html .htm .xhtml",
         opening=_PROLOGUE + rb"(?i:<(?:!doctype )?html\b|<head>)",
     ),
-    "bibtex": Format("bibtex", 2, ".bib .bibtex", opening=_REMARKS + rb"@[a-zA-Z]+\{[^\s,]+,"),
+    "bibtex": Format("bibtex", 3, ".bib .bibtex", opening=_REMARKS + rb"@[a-zA-Z]+\{[^\s,]+,"),
     "latex": Format(
-        "latex.reader", 2, ".tex .ltx .latex .bbl", opening=_REMARKS + rb"\\documentclass"
+        "latex.reader", 3, ".tex .ltx .latex .bbl", opening=_REMARKS + rb"\\documentclass"
     ),
-    "rst": Format("rst.reader", 2, ".rst .rest"),
+    "rst": Format("rst.reader", 3, ".rst .rest"),
     "subtitles": Format(
         "subtitles",
-        1,
+        2,
         ".srt .vtt .ass .ssa",
         opening=rb"WEBVTT|\d+\s+\d\d:\d\d:\d\d[,.]\d+ -->|\[Script Info\]",
     ),
-    "shortcut": Format("shortcut", 1, ".url .webloc", opening=rb"\[InternetShortcut\]"),
-    "code": Format("code.reader", 1),
-    "config": Format("code.config", 1),
+    "shortcut": Format("shortcut", 2, ".url .webloc", opening=rb"\[InternetShortcut\]"),
+    "code": Format("code.reader", 2),
+    "config": Format("code.config", 2),
 }
 _BY_SUFFIX = {suffix: name for name, row in FORMATS.items() for suffix in row.suffixes.split()}
 _BY_MAGIC = {name: re.compile(row.magic, re.DOTALL) for name, row in FORMATS.items() if row.magic}

@@ -1,5 +1,6 @@
 """What part of speech an English word is, how common it is, and its normal form."""
 
+import gzip
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,47 +20,34 @@ _ADJECTIVE_ENDINGS = (
 )  # fmt: skip
 _MARKED = re.compile(r"[^\W_][A-Z]|[^\W\d_]-?\d")
 _FORMULA = re.compile(r"[_\u0370-\u03ff\u2070-\u209f²³¹\u2e80-\uffff\U0001d400-\U0001d7ff]")
-_IRREGULAR = {
-    "matrices": "matrix", "indices": "index", "vertices": "vertex", "criteria": "criterion",
-    "phenomena": "phenomenon", "corpora": "corpus", "spectra": "spectrum", "taxa": "taxon",
-    "loci": "locus", "nuclei": "nucleus", "stimuli": "stimulus", "genera": "genus",
-    "strata": "stratum", "children": "child", "women": "woman", "men": "man", "mice": "mouse",
-    "bacteria": "bacterium", "mitochondria": "mitochondrion", "larvae": "larva", "algae": "alga",
-    "fungi": "fungus", "radii": "radius", "quanta": "quantum", "teeth": "tooth",
-    "diagnoses": "diagnosis", "metastases": "metastasis", "lives": "life", "shelves": "shelf",
-    "analyses": "analysis", "axes": "axis", "crises": "crisis", "leaves": "leaf",
-    "caches": "cache", "niches": "niche", "biases": "bias", "gases": "gas", "lenses": "lens",
-    "viruses": "virus", "equilibria": "equilibrium", "formulae": "formula",
-    "supernovae": "supernova", "minima": "minimum", "maxima": "maximum",
+# The lemmatiser knows no parts of speech, and takes these for verbs or for other nouns.
+_MISREAD_PLURALS = {
+    "axes": "axis", "diagnoses": "diagnosis", "halves": "half", "leaves": "leaf", "lives": "life",
+    "shelves": "shelf", "lenses": "lens", "genera": "genus", "means": "mean", "prefixes": "prefix",
 }  # fmt: skip
+# Singular in a term: "quantum mechanics", "social media", "Navier-Stokes".
+_SINGULAR_IN_TERMS = re.compile(r"(?:ics|pecies|[Mm]edia|[Dd]ata|Maria|^[A-Z]\w*(?:ayes|okes))$")
+_REGULAR_PLURAL = re.compile(r"(?:(?<=ss|[cs]h)e|(?<=x)e|(?<![siu'’]))s$")
 _CLIPPED = {"net": "network", "math": "mathematics", "lab": "laboratory"}
-_UNCHANGING = re.compile(r"(?:ss|us|is|ics|series|species|bias|atlas|alias|lens|chaos|news|etes)$")
 # Each case starts with its letter, which lets the search skip to it.
 _BRITISH = re.compile(r"s(?<=..[iy]s)(?=ation|e[dr]?$|ing)|u(?<=...ou)(?=r)|l(?<=ell)(?=ing|ed)")
 
 
-def _rows(name: str) -> list[list[str]]:
-    from importlib.metadata import distribution
-
-    # Only TextBlob's word lists are wanted, and importing it would take a second.
-    path = Path(str(distribution("textblob").locate_file(f"textblob/en/{name}")))
-    lines = path.read_text(encoding="utf-8").splitlines()
-    return [line.split() for line in lines if " " in line and line[0] != ";"]
-
-
 @cache
+def _word_list(name: str) -> dict[str, str]:
+    data = (Path(__file__).parent / "word_lists" / f"{name}.txt.gz").read_bytes()
+    cells = gzip.decompress(data).decode().split()
+    return dict(zip(cells[::2], cells[1::2], strict=True))
+
+
 def _tags() -> dict[str, str]:
-    return {row[0]: row[1] for row in _rows("en-lexicon.txt")}
-
-
-@cache
-def _frequencies() -> dict[str, int]:
-    return {row[0]: int(row[1]) for row in _rows("en-spelling.txt")}
+    return _word_list("tags")
 
 
 def is_common(word: str) -> bool:
     """Whether books on no special subject use it more than a few times in a million words."""
-    return _frequencies().get(word, 0) + _frequencies().get(f"{word}s", 0) > 4
+    counts = _word_list("frequencies")
+    return int(counts.get(word, 0)) + int(counts.get(f"{word}s", 0)) > 4
 
 
 def is_known_name(word: str) -> bool:
@@ -124,23 +112,26 @@ def _guessed_class(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def singular(word: str) -> str:
+    """Return the singular of a plural noun, and any other word unchanged."""
+    import simplemma
+
     lower = word.lower()
     if "-" in word[1:-4]:
         first, _, last = word.rpartition("-")
         return f"{first}-{singular(last)}"
-    if lower in _IRREGULAR:
-        return word[0] + _IRREGULAR[lower][1:]
-    if not word.endswith("s") or len(word) < 4 or word[-2] in "'’":
+    tag = _tags().get(lower) or _tags().get(word)
+    if lower in _MISREAD_PLURALS:
+        return word[0] + _MISREAD_PLURALS[lower][1:]
+    endings = "s" if tag in ("NN", "NNP") else ("s", "a", "ae", "i")
+    may_be_plural = tag == "NNS" or (len(word) > 3 and word.endswith(endings))
+    if not may_be_plural or _SINGULAR_IN_TERMS.search(word):
         return word
-    if word[-2].isupper():
-        return word[:-1]
-    if _UNCHANGING.search(lower) or (word.istitle() and lower.endswith(("ayes", "okes"))):
-        return word
-    if lower.endswith("theses"):
-        return f"{word[:-2]}is"
-    if lower.endswith("ies") and len(word) > 4 and not lower.endswith(("movies", "cookies")):
-        return f"{word[:-3]}y"
-    return word[:-2] if lower.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+    regular = _REGULAR_PLURAL.sub("", re.sub(r"(?<=..)ies$", "y", word))
+    # The lemmatiser lacks acronyms and new coinages, and has rare words: "masse" for "masses".
+    is_listed = tag == "NNS" and regular != word and _tags().get(regular.lower()) in ("NN", "VB")
+    if is_listed or is_marked(word) or not simplemma.is_known(lower, "en"):
+        return regular
+    return word[0] + simplemma.lemmatize(lower, "en")[1:]
 
 
 @lru_cache(maxsize=100_000)
