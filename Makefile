@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # A folder that holds corpus/ (raw files with their right answers) and tools/ (the scorers).
 SHARED ?= ../shared
 
-.PHONY: demo test test-programs test-speech test-model test-install lint score bench clean compiled
+.PHONY: demo test test-programs test-speech test-model test-install test-platforms lint score bench clean compiled
 
 demo: $(VENV)/installed
 	$(BIN)/vaultgraph sample_raw --vault demo_vault
@@ -41,6 +41,9 @@ score: compiled
 
 test-install: $(VENV)/installed-dev
 	$(BIN)/python scripts/check_install.py
+
+test-platforms: $(VENV)/installed-dev
+	$(BIN)/python scripts/check_platforms.py
 
 bench: compiled
 	$(BIN)/python benchmarks/peer.py

@@ -1,4 +1,4 @@
-"""Install the last commit from a wheel and from a git URL, and build a vault with each.
+"""Installs the last commit from a wheel and from a git URL, and builds a vault with each.
 
 If the variable UV holds the path of uv, that installs the wheel and its dependencies.
 """
