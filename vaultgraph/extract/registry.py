@@ -1,4 +1,4 @@
-"""Which extractor reads a file. A new file type is one module and one line in `FORMATS`."""
+"""Chooses the extractor for a file. A new file type needs a module and a row in `FORMATS`."""
 
 import io
 import re
@@ -18,7 +18,7 @@ from vaultgraph.limits import Limits
 HEAD_BYTES = 512
 
 _PROLOGUE = rb"(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*+"
-_REMARKS = rb"(?:%[^\n]*\n\s*)*+"
+_TEX_COMMENTS = rb"(?:%[^\n]*\n\s*)*+"
 # Formats that are never text, and those that browsers and mail programs fall back on.
 _OFTEN_MISNAMED = ("pdf", "picture", "media", "zip", "legacy", "text")
 
@@ -29,10 +29,10 @@ class Format:
     # Raise it when the same bytes give other facts, so that cached ones are not used.
     version: int
     suffixes: str = ""
-    # Bytes that start such a file. They count for more than its name.
+    # Bytes that start such a file. They take precedence over its name.
     magic: bytes = b""
     dialect: str = ""
-    # How such a text starts. It counts only in a file whose name says nothing or must be wrong.
+    # How such a text starts. It is used only if the file's suffix is missing or clearly wrong.
     opening: bytes = b""
     # Its `extract` takes the open file, not the bytes, which may not fit in memory.
     streamed: bool = False
@@ -90,9 +90,9 @@ FORMATS = {
         ".html .htm .xhtml",
         opening=_PROLOGUE + rb"(?i:<(?:!doctype )?html\b|<head>)",
     ),
-    "bibtex": Format("bibtex", 3, ".bib .bibtex", opening=_REMARKS + rb"@[a-zA-Z]+\{[^\s,]+,"),
+    "bibtex": Format("bibtex", 3, ".bib .bibtex", opening=_TEX_COMMENTS + rb"@[a-zA-Z]+\{[^\s,]+,"),
     "latex": Format(
-        "latex.reader", 3, ".tex .ltx .latex .bbl", opening=_REMARKS + rb"\\documentclass"
+        "latex.reader", 3, ".tex .ltx .latex .bbl", opening=_TEX_COMMENTS + rb"\\documentclass"
     ),
     "rst": Format("rst.reader", 3, ".rst .rest"),
     "subtitles": Format(
@@ -113,7 +113,7 @@ _BY_OPENING = {
 
 
 def choose(name: str, head: bytes) -> str:
-    """The reader for a file, as `format` or `format:dialect`. Empty if there is none."""
+    """Return the reader for a file, as `format` or `format:dialect`, or '' if there is none."""
     if head[:2] in (b"\xff\xfe", b"\xfe\xff"):
         head = head.decode("utf-16", "ignore").encode()
     for reader, magic in _BY_MAGIC.items():
@@ -146,7 +146,7 @@ def _by_opening(head: bytes, named: str) -> str:
 
 
 def mislabelling(name: str, reader: str) -> str:
-    """A remark on a file that `reader` read, if it is not what its owner takes it for."""
+    """Return a warning if the file's suffix does not match the reader that read it."""
     suffix = name[name.rfind(".") :].lower()
     named = _BY_SUFFIX.get(suffix)
     if named == reader or named not in ("pdf", "picture", "media", "zip"):
@@ -161,7 +161,7 @@ def is_code(reader: str) -> bool:
 
 
 def lack(reader: str) -> str:
-    """What the user must do before the slow pass can finish such a file. Empty if nothing."""
+    """Return what the user must set up before such a file can be transcribed, or ''."""
     return import_module("vaultgraph.extract.speech.whisper").lack() if reader == "media" else ""
 
 
@@ -187,7 +187,7 @@ def check_size(reader: str, size: int, limits: Limits) -> None:
 
 
 def read(reader: str, content: bytes | BinaryIO, ocr: bool, limits: Limits) -> Facts:
-    """`content` is a file's bytes, or the file itself."""
+    """Extract the facts from a file's bytes, or from the open file."""
     from vaultgraph.extract.code.generated import generated_reason
     from vaultgraph.extract.masking import mask_facts
     from vaultgraph.text.digest import with_digests

@@ -1,4 +1,4 @@
-"""The lines that OCR found, in reading order: as paragraphs, columns and tables."""
+"""Puts OCR lines in reading order, and groups them into paragraphs, columns and tables."""
 
 import math
 from collections import Counter
@@ -21,25 +21,25 @@ from vaultgraph.extract.ocr.line import OcrLine
 CELL_BREAK = " | "
 
 _DEEPEST = 30
-_BAND_MEMORY = 300  # lines; looking further back would make a long table slow
+_BAND_LOOKBACK = 300  # lines; looking further back would make a long table slow
 
 
 _Row = list[LineBox]
 
 
 def passages_of(lines: list[OcrLine]) -> list[OcrParagraph]:
-    """The main direction of writing comes first, then any other, such as an axis's label."""
+    """Return the paragraphs in the main direction of writing, then others, such as axis labels."""
     directions: dict[int, list[OcrLine]] = {}
     weights: Counter[int] = Counter()
     for line in lines:
-        if not _is_crumb(line):
+        if not _is_noise(line):
             quarter = round(line.angle / 90) % 4
             directions.setdefault(quarter, []).append(line)
             weights[quarter] += len(line.text)
     passages = []
     for rank, (quarter, _) in enumerate(weights.most_common()):
         flow: list[LineBox] = []
-        for part in [*_in_order(_levelled(directions[quarter], quarter), 0), None]:
+        for part in [*_in_order(_deskewed(directions[quarter], quarter), 0), None]:
             if isinstance(part, LineBox):
                 flow.append(part)
                 continue
@@ -49,13 +49,13 @@ def passages_of(lines: list[OcrLine]) -> list[OcrParagraph]:
     return [passage for passage in passages if sum(map(str.isalnum, passage.text)) > 1]
 
 
-def _is_crumb(line: OcrLine) -> bool:
-    """An icon, an arrow or a smudge that was taken for writing."""
+def _is_noise(line: OcrLine) -> bool:
+    """Whether OCR probably took an icon, an arrow or a smudge for text."""
     letters = sum(map(str.isalnum, line.text))
     return letters == 0 or line.confidence < (0.8 if letters < 4 else 0.6)
 
 
-def _levelled(lines: list[OcrLine], quarter: int) -> list[LineBox]:
+def _deskewed(lines: list[OcrLine], quarter: int) -> list[LineBox]:
     # Short lines show their tilt poorly.
     tilts = [(line.angle - 90 * quarter + 180) % 360 - 180 for line in lines if len(line.text) > 9]
     turn = math.radians(90 * quarter + median(tilts or [0]))
@@ -74,7 +74,7 @@ def _levelled(lines: list[OcrLine], quarter: int) -> list[LineBox]:
 
 
 def _in_order(boxes: list[LineBox], depth: int) -> Iterator[LineBox | OcrParagraph]:
-    """Cut the region at its blank strips, down and across in turn, until lines remain."""
+    """Split the region at vertical and horizontal gaps, recursively, until lines remain."""
     rows = _rows(boxes)
     columns = _columns(boxes)
     if len(rows) == 1 or depth > _DEEPEST:
@@ -118,10 +118,10 @@ def _columns(boxes: list[LineBox]) -> list[list[LineBox]]:
 
 
 def _bands(rows: list[_Row]) -> list[list[LineBox]]:
-    """Runs of rows that a gutter goes through, and the rows between them one by one."""
+    """Group consecutive rows that share a column gap. Each other row is a group by itself."""
     bands: list[list[LineBox]] = []
     for row in rows:
-        band = bands[-1][-_BAND_MEMORY:] if bands else []
+        band = bands[-1][-_BAND_LOOKBACK:] if bands else []
         # A line with nothing beside it, such as a heading, stays out of the columns below.
         if band and len(_columns(band + row)) > 1 and (len(band) > 1 or _beside(band[0], row)):
             bands[-1] += row
@@ -131,12 +131,12 @@ def _bands(rows: list[_Row]) -> list[list[LineBox]]:
 
 
 def _beside(box: LineBox, row: _Row) -> bool:
-    """Whether the row is in another column than `box`, or `box` tops a later one."""
+    """Whether `box` lies wholly to one side of the row's first box."""
     return box.left > row[0].right or box.right < row[0].left
 
 
 def _around_table(rows: list[_Row], columns: int) -> list[list[LineBox]]:
-    """The rows above, in and below a table whose heading or footnote hides some of its gutters."""
+    """Split rows into above, in and below a table whose heading or footnote spans columns."""
     split = [index for index, row in enumerate(rows) if len(row) > 1]
     if len(split) < 3:
         return []

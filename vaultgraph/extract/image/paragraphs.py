@@ -1,4 +1,4 @@
-"""Lines of a picture, already in reading order, joined into paragraphs."""
+"""Joins a picture's lines, which are already in reading order, into paragraphs."""
 
 import re
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class OcrParagraph:
 
 @dataclass(frozen=True, slots=True)
 class LineBox:
-    """A line, after the picture is turned so that it is level."""
+    """A line's position, after the picture is rotated so that the line is horizontal."""
 
     text: str
     left: float
@@ -43,7 +43,7 @@ def as_line(row: list[LineBox]) -> LineBox:
 
 
 def runs_into(above: LineBox, below: LineBox) -> bool:
-    """Whether the words read as one sentence, wherever the two lines stand."""
+    """Whether `below` continues the sentence in `above`, judging by the text alone."""
     return above.long and below.text[0].islower() and not above.text.endswith(SENTENCE_END)
 
 
@@ -64,14 +64,14 @@ def paragraphs_of(lines: list[LineBox], sideways: bool) -> list[OcrParagraph]:
         recent = reversed(paragraphs[-_INTERRUPTIONS:])
         if paragraph := next((p for p in recent if continues(p[-1], line)), None):
             paragraph.append(line)
-        elif paragraphs and _turns_column(paragraphs[-1][-1], line):
+        elif paragraphs and _continues_in_next_column(paragraphs[-1][-1], line):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
     return [_paragraph(paragraph, sideways) for paragraph in paragraphs]
 
 
-def _turns_column(last: LineBox, line: LineBox) -> bool:
+def _continues_in_next_column(last: LineBox, line: LineBox) -> bool:
     return line.long and runs_into(last, line) and line.middle < last.middle - last.height
 
 

@@ -1,4 +1,4 @@
-"""A picture's bytes as upright, opaque pixels."""
+"""Decodes a picture to upright, opaque pixels."""
 
 import io
 import math
@@ -63,7 +63,7 @@ def load(
     """Decode all of a page, since a file that was cut off shows it only at the end."""
     if not data:
         raise Unreadable("it is empty")
-    # Pillow refuses past twice its own limit, which is to be ours. It guards what `open` decodes.
+    # `open` can decode before our size check, so set Pillow's limit, which refuses at twice this.
     usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, limits.megapixels * 1_000_000
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -80,7 +80,7 @@ def load(
 
 
 def size_of(head: bytes) -> tuple[int, int]:
-    """Width and height, from the start of a file."""
+    """Return the width and height, from the start of a file."""
     usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None  # `load` checks the limit
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -92,7 +92,7 @@ def size_of(head: bytes) -> tuple[int, int]:
 
 
 def for_screen(data: bytes, limits: Limits, page: int = 1) -> bytes:
-    """A page as Obsidian can show it: upright, of a size for a screen, and without metadata."""
+    """Return a page as WebP for Obsidian: upright, scaled down and without metadata."""
     image = opaque(load(data, True, limits, page).image)
     width, height = image.size
     scale = min(math.sqrt(_SHOWN_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
@@ -102,7 +102,7 @@ def for_screen(data: bytes, limits: Limits, page: int = 1) -> bytes:
 
 
 def opaque(image: Image.Image) -> Image.Image:
-    """In RGB, with transparent parts on a ground that contrasts with the rest."""
+    """Convert to RGB, with transparent parts on a background that contrasts with the rest."""
     if image.mode.startswith(("I", "F")):  # 16 bits or more, which `convert` would clip
         image = image.convert("F")
         brightest = max(_maximum(image), 1e-6)
@@ -110,7 +110,7 @@ def opaque(image: Image.Image) -> Image.Image:
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
     image = image if image.mode == "RGBA" else image.convert("RGBA")
-    flat = Image.new("RGB", image.size, _ground(image))
+    flat = Image.new("RGB", image.size, _background(image))
     flat.paste(image, mask=image)
     return flat
 
@@ -120,8 +120,8 @@ def _maximum(image: Image.Image) -> float:
     return highest[1] if isinstance(highest, tuple) else highest
 
 
-def _ground(image: Image.Image) -> str:
-    """Black if what borders on the transparent parts is light, as white lettering is."""
+def _background(image: Image.Image) -> str:
+    """Return black if the pixels next to transparent ones are light, and else white."""
     size = (min(image.width, 1500), min(image.height, 1500))
     sample = image.resize(size, Image.Resampling.NEAREST)
     shown = sample.getchannel("A").point(lambda alpha: 255 * (alpha > 127))
@@ -141,10 +141,10 @@ def _opened(data: bytes) -> ImageFile.ImageFile:
 def _decode(data: bytes, for_reading: bool, limits: Limits, page: int) -> Picture:
     file = _opened(data)
     suffix = _SUFFIXES.get(file.format or "", ".jpg")  # a camera's JPEG may open as "MPO"
-    pages = _turn_to(file, page, limits) if file.format == "TIFF" else 1
+    pages = _seek_page(file, page, limits) if file.format == "TIFF" else 1
     width, height = file.size
     _check_size(file, limits)
-    shrink = _shrinkage(width, height) if for_reading else 8
+    shrink = _shrink_factor(width, height) if for_reading else 8
     file.draft(None, (max(1, width // shrink), max(1, height // shrink)))  # JPEG only
     decoded_width = file.width
     orientation, taken = _exif(file)
@@ -166,8 +166,8 @@ def _check_size(file: Image.Image, limits: Limits) -> None:
     limits.check("megapixels", millions, f"it has {math.ceil(millions):,} million pixels")
 
 
-def _turn_to(file: Image.Image, page: int, limits: Limits) -> int:
-    """Returns the number of pages, which are counted only on the way to the first."""
+def _seek_page(file: Image.Image, page: int, limits: Limits) -> int:
+    """Seek to the page. For page 1, count the pages and return their number."""
     pages = page
     with suppress(EOFError):
         while page == 1:  # one by one, since a TIFF does not say how many it has
@@ -179,14 +179,14 @@ def _turn_to(file: Image.Image, page: int, limits: Limits) -> int:
     return pages
 
 
-def _shrinkage(width: int, height: int) -> int:
+def _shrink_factor(width: int, height: int) -> int:
     factor = math.ceil(math.sqrt(width * height / _READING_PIXELS))
     # A long screenshot has many pixels, but small print.
     return max(1, min(factor, width // _LEAST_WIDTH))
 
 
 def _reduced(image: Image.Image, factor: int) -> Image.Image:
-    """Shrunk band by band, since a converted copy of the whole would double the memory."""
+    """Shrink the image in bands, since converting all of it at once would double the memory."""
     if factor <= 1:
         return image
     mode = "F" if image.mode.startswith(("I", "F")) else "RGBA"
@@ -198,7 +198,7 @@ def _reduced(image: Image.Image, factor: int) -> Image.Image:
 
 
 def _exif(image: Image.Image) -> tuple[int, str]:
-    """The orientation and the day on which it was taken. Broken metadata spoils no picture."""
+    """Return the orientation and the date taken. Broken metadata is ignored."""
     orientation, taken = 1, ""
     with suppress(ValueError, TypeError, SyntaxError, struct.error):
         exif = image.getexif()

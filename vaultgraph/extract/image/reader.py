@@ -1,4 +1,4 @@
-"""A picture: its size and date, and the writing in it."""
+"""Extracts a picture's size, date and text."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,10 +16,7 @@ _NOT_IN_OBSIDIAN = (".heic", ".tiff")
 
 
 def extract(data: bytes, options: Options) -> Facts:
-    from vaultgraph.extract.image.pixels import (
-        load,
-        opaque,  # imports Pillow
-    )
+    from vaultgraph.extract.image.pixels import load, opaque
 
     picture = load(data, options.ocr, options.limits)
     properties: dict[str, Value] = {"width": picture.width, "height": picture.height}

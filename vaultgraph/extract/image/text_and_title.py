@@ -1,4 +1,4 @@
-"""The passages of a picture as the text of its note, and as a title."""
+"""Makes a picture's text blocks and title from its OCR paragraphs."""
 
 import math
 import re
@@ -21,7 +21,7 @@ _CAPTION = re.compile(
 )
 _ACCOUNT = re.compile(r"([^\n@]{1,50})\s(@\w{2,15})(?:\s*[·•][^\n]{0,20})?(?:\n|$)")
 # What a phone, a browser or an app shows around the content.
-_CHROME = re.compile(
+_INTERFACE_TEXT = re.compile(
     r"""\S*(?:://|www\.)\S+ | \b[\w.-]+\.(?:com|org|net|edu|gov|io|ai|co|dev)\b\S* | @\w+
     | \b\d\d?[:.]\d\d(?:\ ?[AP]M)?\b | \b\d[\d.,]*[KM]?\ (?:views|likes|reposts|retweets|replies)\b
     | \b(?:LTE|[345]G|wi-?fi|file|edit|view|history|bookmarks|window|help|tools|tabs?|insert|format
@@ -34,7 +34,7 @@ _CHROME = re.compile(
 
 
 def blocks_of(passages: list[OcrParagraph]) -> tuple[Block, ...]:
-    """A block for each passage, but one for a run of labels, which a diagram has by the dozen."""
+    """Return a block for each paragraph, but only one for a run of short labels."""
     blocks = []
     for labels, run in groupby(passages, key=_is_label):
         texts = [passage.text for passage in run]
@@ -46,8 +46,8 @@ def blocks_of(passages: list[OcrParagraph]) -> tuple[Block, ...]:
 
 def title_of(passages: list[OcrParagraph]) -> str:
     level = sorted((p for p in passages if not p.sideways), key=lambda passage: passage.top)
-    content = [passage for passage in level if not passage.table and _telling(passage.text)]
-    title = _post(level) or _heading(content, level) or _first_words(content, passages)
+    content = [passage for passage in level if not passage.table and _content_words(passage.text)]
+    title = _post_title(level) or _heading(content, level) or _first_words(content, passages)
     title = shorten(one_line(title), _TITLE_LENGTH)
     if title.count("(") > title.count(")"):
         title = title[: title.rfind("(")]
@@ -69,33 +69,33 @@ def _without_ticks(labels: list[str]) -> list[str]:
     return [label for index, label in enumerate(labels) if index not in ticks]
 
 
-def _telling(text: str) -> int:
-    """The number of its words, or 0 if half of them are a clock's, a URL's or a button's."""
-    words = len(_WORD.findall(_CHROME.sub(" ", text)))
+def _content_words(text: str) -> int:
+    """Count the words, or return 0 if half are interface text such as a clock, URL or button."""
+    words = len(_WORD.findall(_INTERFACE_TEXT.sub(" ", text)))
     return words if 2 * words > len(_WORD.findall(text)) else 0
 
 
-def _post(passages: list[OcrParagraph]) -> str:
-    """For a post under a name and a handle, the handle and its first words."""
+def _post_title(passages: list[OcrParagraph]) -> str:
+    """Return the handle and first words of a social media post, or ''."""
     text = "\n".join(passage.text for passage in passages[:8])
     account = _ACCOUNT.search(text)
-    if not account or _telling(text[: account.start()]) > 3 or _telling(account[1]) > 4:
+    if not account or _content_words(text[: account.start()]) > 3 or _content_words(account[1]) > 4:
         return ""
     lines = text[account.end() :].split("\n")
-    words = " ".join(line for line in lines if _telling(line))
+    words = " ".join(line for line in lines if _content_words(line))
     return f"{account[2]} {words}" if words else ""
 
 
 def _heading(content: list[OcrParagraph], everything: list[OcrParagraph]) -> str:
-    """Large print near the top, a caption, or else a short line that stands first."""
+    """Return large print near the top, or a caption, or else a short first line."""
     if not content:
         return ""
     usual = median(p.size for p in everything for _ in range(1 + len(p.text) // 20))
     top, bottom = everything[0].top, everything[-1].top
-    short = [p for p in content if _telling(p.text) <= 18 and p.text.count("\n") < 3]
+    short = [p for p in content if _content_words(p.text) <= 18 and p.text.count("\n") < 3]
     high = [p for p in short if p.top - top <= max(0.4 * (bottom - top), 8 * usual)]
     phrases = [p for p in high if not p.text.endswith(".") or p is content[0]]
-    large = [p for p in phrases if p.size >= 1.25 * usual and _telling(p.text) > 1]
+    large = [p for p in phrases if p.size >= 1.25 * usual and _content_words(p.text) > 1]
     if large:
         largest = max(passage.size for passage in large)
         return next(passage.text for passage in large if passage.size >= 0.85 * largest)
@@ -105,29 +105,29 @@ def _heading(content: list[OcrParagraph], everything: list[OcrParagraph]) -> str
     first = content[0]
     if first in high and first.top - top <= 4 * usual and first.size >= 0.9 * usual:
         level_with = [p for p in high if abs(p.top - first.top) < first.size / 2]
-        best = max(level_with, key=lambda passage: _telling(passage.text))
-        return best.text if _telling(best.text) > 1 or best.size >= 1.25 * usual else ""
+        best = max(level_with, key=lambda passage: _content_words(passage.text))
+        return best.text if _content_words(best.text) > 1 or best.size >= 1.25 * usual else ""
     return ""
 
 
 def _first_words(content: list[OcrParagraph], passages: list[OcrParagraph]) -> str:
     for passage in content:
-        if _telling(passage.text) > _LABEL_WORDS + 1:
+        if _content_words(passage.text) > _LABEL_WORDS + 1:
             return _first_sentence(passage.text)
     for table in (passage for passage in passages if passage.table):
         rows = [row.split(CELL_BREAK) for row in table.text.split("\n")]
         # Two columns are names and values; more have their names on top.
         names = [row[0] for row in rows] if len(rows[0]) == 2 else rows[0]
-        if telling := list(filter(_telling, names)):
-            return ", ".join(dict.fromkeys(telling))
+        if wordy := list(filter(_content_words, names)):
+            return ", ".join(dict.fromkeys(wordy))
     labels = [one_line(passage.text) for passage in content]
-    ranked = sorted(dict.fromkeys(labels), key=lambda label: -_telling(label))
+    ranked = sorted(dict.fromkeys(labels), key=lambda label: -_content_words(label))
     title = ", ".join(ranked[:3])
     return title if len(title) > 3 else ""
 
 
 def _first_sentence(text: str) -> str:
     opening = text.partition("\n")[0]
-    text = opening if _telling(opening) > 2 else one_line(text)
-    ends = (end for _, end in sentence_spans(text) if _telling(text[:end]) > 2)
+    text = opening if _content_words(opening) > 2 else one_line(text)
+    ends = (end for _, end in sentence_spans(text) if _content_words(text[:end]) > 2)
     return text[: next(ends, len(text))]

@@ -1,4 +1,4 @@
-"""The body of a Markdown file, cut into blocks at the lines where its parser finds them."""
+"""Splits the body of a Markdown file into blocks, keeping their line numbers."""
 
 import re
 from collections.abc import Iterator
@@ -21,8 +21,7 @@ from vaultgraph.text.markup import links_in
 
 _STARTS_WITH_TAG = re.compile(rf"\s*(?:{TAG}|<!--|<(?:div|p|img|table|iframe)\b)", re.I)
 _MARKDOWN_BLOCK = re.compile(r" {0,3}(?:#{1,6} |```|~~~|[-*+] |\d+\. |> |\||\$\$|\[[^\]]+\]: )")
-# Elements that run to their closing tag, whatever blank lines they hold.
-_UNBROKEN = re.compile(r"<(table|pre|script|style|svg|iframe)\b|<!--", re.IGNORECASE)
+_RUNS_TO_CLOSING_TAG = re.compile(r"<(table|pre|script|style|svg|iframe)\b|<!--", re.IGNORECASE)
 _HEADING_ID = re.compile(r"\s*\{[#:][^{}]*\}$")
 _QUOTE_MARKS = " \t>"
 _LONGEST_ELEMENT = 2000
@@ -36,7 +35,7 @@ def body_blocks(lines: list[str], limits: Limits) -> list[Block]:
     for token in definitions:
         converter.definitions.setdefault(label_key(token.meta["label"]), token.meta["url"])
     blocks = list(_blocks(lines, tokens, converter))
-    for token in definitions:  # an address that nothing uses is still something the writer kept
+    for token in definitions:  # keep the URLs of unused link definitions too
         label, url = token.meta["label"], token.meta["url"]
         if label_key(label) not in converter.used and "://" in url and token.map:
             blocks.append(Block("markdown", link(as_label(label), url), f"L{token.map[0] + 1}"))
@@ -51,7 +50,7 @@ def _parser() -> MarkdownIt:
     interrupts = ["paragraph", "reference", "blockquote"]
     parser.block.ruler.at("html_block", _html, {"alt": interrupts})
     parser.block.ruler.before("fence", "formula", _formula, {"alt": interrupts})
-    # Addresses stay as written; the vault decides which of them may be live.
+    # Addresses stay as written; the vault decides which of them become links.
     parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
     return parser
 
@@ -61,7 +60,7 @@ def _line(state: StateBlock, number: int) -> str:
 
 
 def _formula(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A display formula, in which a line such as `=` or `- x` is no Markdown."""
+    """Parse a display formula, so that a line such as `=` or `- x` is not read as Markdown."""
     opening = _line(state, start).strip()
     if not opening.startswith("$$") or opening.count("$$") != 1 or state.is_code_block(start):
         return False
@@ -77,7 +76,7 @@ def _formula(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """HTML as people write it: with blank lines inside, and Markdown right after it."""
+    """Parse an HTML block, allowing blank lines inside it and Markdown right after it."""
     if state.level or not _STARTS_WITH_TAG.match(_line(state, start)):
         return False
     if not html_block(state, start, end, silent):
@@ -102,7 +101,7 @@ def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _closing_line(state: StateBlock, start: int, end: int) -> int:
-    if opening := _UNBROKEN.search(_line(state, start)):
+    if opening := _RUNS_TO_CLOSING_TAG.search(_line(state, start)):
         closing = f"</{opening[1].lower()}" if opening[1] else "-->"
         for number in range(start, min(end, start + _LONGEST_ELEMENT)):
             if closing in _line(state, number).lower():
@@ -116,7 +115,7 @@ def _blocks(lines: list[str], tokens: list[Token], converter: Converter) -> Iter
         if not token.map or token.map[0] < start:
             continue
         first, last = token.map
-        special = _special(token, tokens[index + 1 : index + 2], lines, converter)
+        special = _converted_blocks(token, tokens[index + 1 : index + 2], lines, converter)
         if special is not None or (token.level == 0 and first and not lines[first - 1].strip()):
             yield from _markdown(lines[start:first], start, converter)
             yield from special or ()
@@ -124,10 +123,10 @@ def _blocks(lines: list[str], tokens: list[Token], converter: Converter) -> Iter
     yield from _markdown(lines[start:], start, converter)
 
 
-def _special(
+def _converted_blocks(
     token: Token, following: list[Token], lines: list[str], converter: Converter
 ) -> list[Block] | None:
-    """The blocks of a token that is not kept as written."""
+    """Return the blocks for code, headings and HTML, or None for a token kept as written."""
     first, last = token.map or (0, 0)
     if token.type in ("fence", "code_block"):
         language = re.match(r"[{.\s]*([\w+#-]*)", token.info)
@@ -184,7 +183,7 @@ def _markdown(lines: list[str], lines_before: int, converter: Converter) -> Iter
 
 
 def _dedented(lines: list[str]) -> Iterator[str]:
-    """What follows a list's code block starts indented, and would now read as code itself."""
+    """Remove the indent of text after a list's code block, which would now read as code."""
     margin = len(lines[0])
     for line in lines:
         if line.strip():
@@ -193,7 +192,7 @@ def _dedented(lines: list[str]) -> Iterator[str]:
 
 
 def _with_breaks(line: str) -> str:
-    """A `<br>` at the end is a hard break. Elsewhere a new line would falsify later places."""
+    """Turn a final `<br>` into a hard break, and others into spaces to keep line numbers."""
     if line.rstrip(" ").endswith(BREAK):
         line = line.rstrip(" " + BREAK) + "  "
     return line.replace(BREAK, " ")

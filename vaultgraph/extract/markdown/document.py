@@ -1,4 +1,4 @@
-"""Markdown notes."""
+"""Extracts a Markdown document: its properties, title, tags and text."""
 
 import re
 from collections.abc import Iterator
@@ -37,16 +37,16 @@ def extract(data: bytes, options: Options) -> Facts:
     body = body_blocks([""] * front.length + lines[front.length :], options.limits)
     item = Item("document", place="L1")
     asides, refs = [], []
-    for field in _by_rank(front.fields):
-        carried = _carry(item, field)
+    for field in _created_last(front.fields):
+        updated = _with_field(item, field)
         quote = ""
         # An address stays in the text as well: it may be the evidence of a mention.
-        if field.values and (carried is None or field.key.lower() in _URL_KEYS):
+        if field.values and (updated is None or field.key.lower() in _URL_KEYS):
             line = f"{field.key}: {', '.join(map(_unlinked, field.values))}"
             asides.append(Block("aside", line, f"L{field.line}"))
             quote = shorten(line, QUOTE_LENGTH)
         refs += [Ref("links_to", target, f"L{field.line}", quote) for target in _targets(field)]
-        item = carried or item
+        item = updated or item
     asides.sort(key=lambda block: int(block.place[1:]))
     tagged = (block.text for block in body if block.kind in ("markdown", "heading"))
     tags = [*item.tags, *(tag for text in tagged for tag in tags_in(text))]
@@ -60,13 +60,13 @@ def extract(data: bytes, options: Options) -> Facts:
     return Facts((item,), front.warnings)
 
 
-def _by_rank(fields: tuple[SourceProperty, ...]) -> list[SourceProperty]:
-    """The day a piece was published outranks the day it was clipped."""
+def _created_last(fields: tuple[SourceProperty, ...]) -> list[SourceProperty]:
+    """Put `created` last, since the date of publication is preferred to that of clipping."""
     return sorted(fields, key=lambda field: field.key.lower() == "created")
 
 
-def _carry(item: Item, field: SourceProperty) -> Item | None:
-    """The item with this field on it, or None if the field has no place there."""
+def _with_field(item: Item, field: SourceProperty) -> Item | None:
+    """Return the item with this field applied, or None if no property corresponds to it."""
     key, values = field.key.lower(), [_unlinked(value) for value in field.values]
     if not values:
         return None
@@ -120,7 +120,7 @@ def _targets(field: SourceProperty) -> Iterator[str]:
 
 
 def title_of(blocks: list[Block]) -> str:
-    """The first heading, if it stands over the whole document and is not just its first section."""
+    """Return the first heading, if it is the document's title and not just its first section."""
     headings = [block for block in blocks if block.kind == "heading"]
     if not headings:
         return ""
@@ -128,10 +128,10 @@ def title_of(blocks: list[Block]) -> str:
     above = " ".join(INLINE.sub("", block.text) for block in blocks[:position])
     if len(re.findall(r"(?<![#\w/-])\w{1,12}", above)) > _WORDS_ABOVE_TITLE or first.level > 3:
         return ""
-    rivals = [heading for heading in headings[1:] if heading.level <= first.level]
-    if rivals:
-        # A heading with nothing under it but its peers is no section.
-        bare = blocks[position + 1] is rivals[0] and first.level == 1
+    peers = [heading for heading in headings[1:] if heading.level <= first.level]
+    if peers:
+        # A heading directly followed by another of its level is not a section.
+        bare = blocks[position + 1] is peers[0] and first.level == 1
         return first.text if bare and not _SECTION.fullmatch(first.text) else ""
     if _SECTION.fullmatch(first.text) and first.level > 1:
         return ""

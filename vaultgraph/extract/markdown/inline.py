@@ -1,7 +1,4 @@
-"""Markdown's running text, with its HTML converted and every link written inline.
-
-Everything else stays as written, and on the line it was written on.
-"""
+"""Converts inline HTML and reference links to plain Markdown, keeping each line in place."""
 
 import re
 from dataclasses import dataclass, field
@@ -61,7 +58,7 @@ class Converter:
     used: set[str] = field(default_factory=set)
 
     def convert(self, text: str) -> str:
-        """`<br>` comes back as `BREAK`, since its meaning depends on the block."""
+        """Convert the text. `<br>` becomes `BREAK`, since its meaning depends on the block."""
         return _SYNTAX.sub(self._on_same_lines, text)
 
     def _on_same_lines(self, match: re.Match[str]) -> str:
@@ -113,7 +110,7 @@ def label_key(label: str) -> str:
 
 
 def as_html(markdown: str) -> str:
-    """Markdown with tags in it, made safe to parse: only real tags keep their angle brackets."""
+    """Escape the angle brackets that are not part of a tag, so that the text parses as HTML."""
 
     def protect(match: re.Match[str]) -> str:
         if match["tag"]:
@@ -138,7 +135,7 @@ def _from_html(html: str, limits: Limits) -> str:
 
 
 def plain_text(markdown: str) -> str:
-    """One line without its markup. Formulas stay as they are."""
+    """Return the text as one line without markup. Formulas stay as they are."""
     kept: list[str] = []
 
     def set_aside(match: re.Match[str]) -> str:
@@ -155,7 +152,7 @@ def plain_text(markdown: str) -> str:
 
 
 def tags_in(markdown: str) -> list[str]:
-    """Obsidian's #tags: not in code, formulas or addresses, and not digits alone."""
+    """Return Obsidian's #tags, except in code, formulas and URLs, and those of digits alone."""
     if "#" not in markdown:
         return []
     found = _TAG_OR_URL.findall(INLINE.sub("\0", markdown))

@@ -1,4 +1,4 @@
-"""A Markdown file is a document, unless it is a saved thread of tweets."""
+"""Reads a Markdown file as a saved thread of tweets if it is one, and else as a document."""
 
 from dataclasses import replace
 

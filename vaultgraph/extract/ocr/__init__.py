@@ -1,4 +1,4 @@
-"""The lines of writing in a picture, by RapidOCR or else by Tesseract."""
+"""Reads the lines of text in a picture, with RapidOCR or else Tesseract."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -32,7 +32,7 @@ def available() -> bool:
 
 
 def read_lines(image: "Image") -> list[OcrLine]:
-    """The lines of an opaque picture, from top to bottom, with boxes in its own pixels."""
+    """Return the lines of an opaque picture from top to bottom, with boxes in its pixels."""
     read = _engine()
     lines: list[OcrLine] = []
     for top, bottom, first, last in _strips(*image.size):
@@ -49,7 +49,7 @@ def read_lines(image: "Image") -> list[OcrLine]:
 
 
 def _strips(width: int, height: int) -> Iterator[tuple[int, int, int, int]]:
-    """Each strip's top and bottom, and the rows between which it claims the lines' middles."""
+    """Yield each strip's top and bottom, and the range of line centres that it keeps."""
     size = max(_LEAST_STRIP, round(width * _STRIP))
     if height <= max(size, width * _TALL):
         yield 0, height, 0, height
@@ -57,7 +57,7 @@ def _strips(width: int, height: int) -> Iterator[tuple[int, int, int, int]]:
     margin = round(size * _OVERLAP / 2)
     step = size - 2 * margin
     for first in range(0, height, step):
-        # Two strips place one line a few pixels apart, so both claim the rows along their seam.
+        # Two strips can place one line a few pixels apart, so their ranges overlap.
         top, bottom = max(0, first - margin), min(height, first + step + margin)
         yield top, bottom, first - margin // 4, first + step + margin // 4
 

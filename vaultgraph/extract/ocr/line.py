@@ -1,4 +1,4 @@
-"""What every OCR engine returns."""
+"""Defines the line of text that every OCR engine returns."""
 
 from dataclasses import dataclass
 

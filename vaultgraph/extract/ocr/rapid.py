@@ -1,4 +1,4 @@
-"""RapidOCR in bounded memory: lines are found on a scaled copy and read one at a time."""
+"""Runs RapidOCR in bounded memory: finds lines on a scaled copy, and reads them one by one."""
 
 import ctypes
 import math
@@ -51,7 +51,7 @@ class RapidReader:
         return [line for line in lines if line.confidence >= _LEGIBLE]
 
     def _detect(self, image: Image.Image) -> list[list[Point]]:
-        """The corners of each line, clockwise from the top left."""
+        """Return the corners of each line, clockwise from the top left."""
         zoom = min(_MOST_ZOOM, max(1, _LEAST_SIDE / min(image.size)))
         zoom = min(zoom, math.sqrt(_MOST_PIXELS / (image.width * image.height)))
         width, height = (max(1, round(side * zoom / _GRID)) * _GRID for side in image.size)
@@ -64,7 +64,7 @@ class RapidReader:
         return [[(x * across, y * down) for x, y in box] for box in boxes.boxes.tolist()]
 
     def _read_line(self, image: Image.Image, corners: list[Point]) -> OcrLine:
-        # The quarter turns to try. RapidOCR's own classifier overturns some upright lines, so
+        # The quarter turns to try. RapidOCR's own classifier flips some upright lines, so
         # the recogniser's confidence decides which way is up.
         upright = math.dist(corners[0], corners[3]) < 1.5 * math.dist(corners[0], corners[1])
         turns = (0, 2) if upright else (3, 1, 0)
@@ -73,7 +73,7 @@ class RapidReader:
             readings.append(self._recognise(image, corners[turn:] + corners[:turn]))
             if upright and readings[0].confidence >= _SURE:
                 break
-        return max(readings, key=_merit)
+        return max(readings, key=_reading_score)
 
     def _recognise(self, image: Image.Image, corners: list[Point]) -> OcrLine:
         start, end, _, below = corners
@@ -91,13 +91,13 @@ class RapidReader:
         return OcrLine(text, *box, float(confidence), angle, thickness)
 
 
-def _merit(line: OcrLine) -> float:
-    """Confidence, with a lean to upright readings and against a lone character."""
+def _reading_score(line: OcrLine) -> float:
+    """Return the confidence, with a bonus for upright and for longer readings."""
     return line.confidence + 0.1 * (abs(line.angle) < 45) + 0.04 * min(len(line.text), 5)
 
 
 def _release_memory() -> None:
-    """glibc keeps the detector's freed buffers, and the next large picture would add to them."""
+    """Return freed buffers to the system, since glibc would keep them and memory would grow."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

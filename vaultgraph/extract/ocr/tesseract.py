@@ -1,4 +1,4 @@
-"""The `tesseract` program, for machines on which RapidOCR does not run."""
+"""Runs the `tesseract` program, on machines where RapidOCR does not run."""
 
 import io
 import math
@@ -39,7 +39,7 @@ def read(image: Image.Image) -> list[OcrLine]:
 
 
 def lines_of(table: str, zoom: float) -> Iterator[OcrLine]:
-    """The lines in Tesseract's table of words, split at wide gaps as RapidOCR splits them."""
+    """Group Tesseract's table of words into lines, split at wide gaps as RapidOCR does."""
     rows = (row.split("\t") for row in table.splitlines()[1:])
     words = (row for row in rows if len(row) == 12 and row[11].strip())
     for _, line in groupby(words, key=lambda row: row[1:5]):

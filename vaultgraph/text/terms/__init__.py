@@ -1,1 +1,1 @@
-"""The terms of one item, found from its own text alone."""
+"""Finds an item's key terms, from its own text alone."""

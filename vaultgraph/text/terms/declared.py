@@ -1,4 +1,4 @@
-"""Terms that a text declares: its keywords, and the acronyms that it spells out."""
+"""Finds the terms that a text declares: its keywords and the acronyms that it spells out."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -55,41 +55,43 @@ def keywords_of(item: Item) -> Iterator[Keyword]:
 
 
 def acronyms_in(sentences: Sequence[ProseSentence]) -> Iterator[Acronym]:
-    """Those written as "polymerase chain reaction (PCR)" or "PCR (polymerase chain reaction)"."""
+    """Find "polymerase chain reaction (PCR)" and "PCR (polymerase chain reaction)"."""
     for index, sentence in enumerate(sentences):
         words = sentence.words
         for at in (at for at, w in enumerate(words[:-2]) if w == "(") if "(" in words else ():
-            if words[at + 2] in "),;" and _is_short(words[at + 1]):
+            if words[at + 2] in "),;" and _is_acronym(words[at + 1]):
                 short = singular(words[at + 1])
                 starts = range(at - 1, max(-1, at - 9), -1)
-                first = next((n for n in starts if _spells(short, words[n:at])), None)
+                first = next((n for n in starts if _abbreviates(short, words[n:at])), None)
                 if first is not None:
                     yield Acronym(short, index, first, at)
-            elif at and _is_short(words[at - 1]) and ")" in words[at : at + 9]:
+            elif at and _is_acronym(words[at - 1]) and ")" in words[at : at + 9]:
                 short, end = singular(words[at - 1]), words.index(")", at)
-                if _spells(short, words[at + 1 : end]):
+                if _abbreviates(short, words[at + 1 : end]):
                     yield Acronym(short, index, at + 1, end)
 
 
-def _is_short(word: str) -> bool:
+def _is_acronym(word: str) -> bool:
     return 2 <= len(word) <= 10 and sum(map(str.isupper, word)) > 1 and is_marked(word)
 
 
-def _spells(short: str, words: list[str]) -> bool:
-    """Whether its letters are drawn from these words in order, each word giving its first."""
+def _abbreviates(short: str, words: list[str]) -> bool:
+    """Whether the acronym takes its letters from these words in order, with each initial."""
     if not words or not all(word[0].isalpha() for word in words) or short in words:
         return False
     if words[0].lower() in _JOINING or word_class(words[-1]) == OTHER:
         return False
     letters = "".join(filter(str.isalpha, short.lower()))
-    return len("".join(words)) > len(short) + 3 and _draws(letters, [w.lower() for w in words])
+    return len("".join(words)) > len(short) + 3 and _letters_match(
+        letters, [w.lower() for w in words]
+    )
 
 
-def _draws(letters: str, words: list[str]) -> bool:
+def _letters_match(letters: str, words: list[str]) -> bool:
     if not words:
         return not letters
     word, rest = words[0], words[1:]
-    if word in _JOINING and _draws(letters, rest):
+    if word in _JOINING and _letters_match(letters, rest):
         return True
     if letters[:1] != word[0]:
         return False
@@ -98,6 +100,6 @@ def _draws(letters: str, words: list[str]) -> bool:
         position = word.find(letter, position) + 1
         if not position:
             break
-        if _draws(letters[count:], rest):
+        if _letters_match(letters[count:], rest):
             return True
     return False

@@ -1,4 +1,4 @@
-"""What part of speech an English word is, how common it is, and its normal form."""
+"""Looks up an English word's part of speech, frequency, singular and stem."""
 
 import gzip
 import re
@@ -29,7 +29,7 @@ _MISREAD_PLURALS = {
 _SINGULAR_IN_TERMS = re.compile(r"(?:ics|pecies|[Mm]edia|[Dd]ata|Maria|^[A-Z]\w*(?:ayes|okes))$")
 _REGULAR_PLURAL = re.compile(r"(?:(?<=ss|[cs]h)e|(?<=x)e|(?<![siu'’]))s$")
 _CLIPPED = {"net": "network", "math": "mathematics", "lab": "laboratory"}
-# Each case starts with its letter, which lets the search skip to it.
+# Each alternative starts with a literal letter, which makes the search fast.
 _BRITISH = re.compile(r"s(?<=..[iy]s)(?=ation|e[dr]?$|ing)|u(?<=...ou)(?=r)|l(?<=ell)(?=ing|ed)")
 
 
@@ -45,13 +45,13 @@ def _tags() -> dict[str, str]:
 
 
 def is_common(word: str) -> bool:
-    """Whether books on no special subject use it more than a few times in a million words."""
+    """Whether general English uses the word more than a few times in a million words."""
     counts = _word_list("frequencies")
     return int(counts.get(word, 0)) + int(counts.get(f"{word}s", 0)) > 4
 
 
 def is_known_name(word: str) -> bool:
-    """Whether it is a person, a place, a month or a language that newspapers name."""
+    """Whether the lexicon lists it as a proper name: a person, place, month or language."""
     if word not in _tags():
         return False
     return word.lower() not in _tags() or word.endswith(("an", "ish", "ese", "ch"))
@@ -63,7 +63,7 @@ def is_known(word: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def is_marked(word: str) -> bool:
-    """Whether its spelling shows it to be a name: DNA, mRNA, p53."""
+    """Whether it has inner capitals or digits, as names do: DNA, mRNA, p53."""
     return not (word.isalpha() and word[1:].islower()) and bool(_MARKED.search(word))
 
 
@@ -136,7 +136,7 @@ def singular(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """The same for a word's plural, its British spelling, and with or without hyphens."""
+    """Return a form shared by a word's plural, British spelling and hyphenated variants."""
     if word.isalnum():
         return _stem_of_part(word)
     return "".join(map(_stem_of_part, re.sub(r"['’]s$", "", word).split("-")))

@@ -1,4 +1,4 @@
-"""The sentence that best shows what a text means by a term."""
+"""Picks the sentence that best defines or illustrates a term."""
 
 import re
 from collections.abc import Sequence
@@ -26,8 +26,10 @@ _NAMED = re.compile(
 _INTRODUCED = re.compile(r"\b(?:propose|introduce|present)s?\b[^.;]{0,45}$")
 _SUBJECT = re.compile(r"(?:[^.]{0,40}, )?(?:(?:[Aa]n?|[Tt]he) )?[*“\"]*")
 _SPELT_OUT = re.compile(r"[*”]* \([A-Z]\w*[A-Z]s?[),;]")
-_DEBRIS = re.compile(r"[=<>^_{}|\\·\u0370-\u03ff\u2070-\u209f²³¹\u2190-\u2bff]|://")
-_DEPENDENT = re.compile(r"(?:Fig|Table|Th(?:is|ese|us|en|erefore)\b|However|It\b|Here\b|[^A-Z*])")
+_MATH_OR_URL = re.compile(r"[=<>^_{}|\\·\u0370-\u03ff\u2070-\u209f²³¹\u2190-\u2bff]|://")
+_NEEDS_CONTEXT = re.compile(
+    r"(?:Fig|Table|Th(?:is|ese|us|en|erefore)\b|However|It\b|Here\b|[^A-Z*])"
+)
 _DEFINING_WORDS = frozenset({"is", "are", "refers", "called", "call", "as", "introduce", "propose"})
 
 
@@ -44,7 +46,7 @@ def evidence_at(block: Block, start: int, end: int, defining: int = 0) -> Eviden
 
 def best_evidence(phrases: Phrases, uses: Sequence[Use]) -> Evidence | None:
     best: tuple[float, int, ProseSentence, int, int] | None = None
-    for rank, use in enumerate(_promising(phrases, uses)):
+    for rank, use in enumerate(_candidate_uses(phrases, uses)):
         sentence, written = phrases.sentences[use[0]], " ".join(phrases.words(use))
         text = sentence.text.replace("\n", " ").replace("–", "-")
         start = _position(text, written, sentence.words[: use[1]])
@@ -52,8 +54,8 @@ def best_evidence(phrases: Phrases, uses: Sequence[Use]) -> Evidence | None:
             continue
         end = start + len(written)
         whole = use[1:3] == use[3:]
-        defining = _defining(text[:start], text[end:]) if whole else 0
-        flaws = _flaws(text)
+        defining = _definition_score(text[:start], text[end:]) if whole else 0
+        flaws = _penalty(text)
         merit = defining + whole - flaws - rank / _MOST_TRIED
         if best is None or merit > best[0]:
             best = merit, max(0, defining - flaws), sentence, start, end
@@ -63,8 +65,8 @@ def best_evidence(phrases: Phrases, uses: Sequence[Use]) -> Evidence | None:
     return evidence_at(sentence.block, sentence.start + start, sentence.start + end, defining)
 
 
-def _promising(phrases: Phrases, uses: Sequence[Use]) -> list[Use]:
-    """The first uses, and the first that stand beside a word with which one defines."""
+def _candidate_uses(phrases: Phrases, uses: Sequence[Use]) -> list[Use]:
+    """Return the first uses, and the first that are next to a word such as 'is' or 'called'."""
 
     def may_define(use: Use) -> bool:
         beside = phrases.sentences[use[0]].words[max(0, use[1] - 2) : use[2] + 1]
@@ -82,7 +84,7 @@ def _position(text: str, written: str, earlier: list[str]) -> int:
     return start
 
 
-def _defining(before: str, after: str) -> int:
+def _definition_score(before: str, after: str) -> int:
     subject = _SUBJECT.fullmatch(before)
     if subject and _IS.match(after):
         return 5 if "," in before else 6
@@ -96,14 +98,14 @@ def _defining(before: str, after: str) -> int:
     return 2 if _SPELT_OUT.match(after) else 1 if subject and after[:1] == " " else 0
 
 
-def _flaws(text: str) -> int:
-    """How badly the sentence would read on its own."""
+def _penalty(text: str) -> int:
+    """Score how badly the sentence would read as a quote."""
     text = text.strip()
     return (
-        2 * min(2, len(_DEBRIS.findall(text)))
+        2 * min(2, len(_MATH_OR_URL.findall(text)))
         + (len(text) > QUOTE_LENGTH)
         + 2 * (len(text) < 45)
         + 2 * (not text.endswith((".", ".”", ".)")))
         + (text[:1].islower() and not text.split()[0].isalpha()) * 3
-        + bool(_DEPENDENT.match(text))
+        + bool(_NEEDS_CONTEXT.match(text))
     )

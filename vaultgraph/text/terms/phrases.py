@@ -1,4 +1,4 @@
-"""The noun phrases of a text, counted with the ways in which it uses them."""
+"""Finds the noun phrases of a text, and records where each is used."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,21 +12,21 @@ from vaultgraph.text.terms.prose import ProseSentence
 LONGEST = 4  # words
 RUN = re.compile(r"[NAGP]*[NSG](?:(?<=S)N(?=[^NAGP]))?")
 _FEWEST_USES = 2
-_MOST_REMEMBERED = 100_000
+_CACHE_SIZE = 100_000
 _ARTICLES = frozenset({"the", "a"})
 
-# A sentence's index, a phrase's first word and the one after its last, and those of its whole run.
+# The sentence's index, the phrase's start and end, and those of the noun phrase that holds it.
 Use = tuple[int, int, int, int, int]
 
 
 class _Memo(dict[str, str]):
-    """A hit costs a fraction of one in `lru_cache`, and there is one for nearly every word."""
+    """A cache with faster hits than `lru_cache`, since nearly every word is looked up."""
 
     def __init__(self, work: Callable[[str], str]) -> None:
         self._work = work
 
     def __missing__(self, word: str) -> str:
-        if len(self) > _MOST_REMEMBERED:
+        if len(self) > _CACHE_SIZE:
             self.clear()
         found = self[word] = self._work(word)
         return found

@@ -1,4 +1,4 @@
-"""An item's running text, as sentences of words."""
+"""Splits an item's running text into sentences and words."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from vaultgraph.facts import Block, Item
 from vaultgraph.text.markup import INLINE
 from vaultgraph.text.sentences import sentence_spans
 
-# Enough to know a book by, and a bound on the work.
+# Bounds the work on a book, whose start is enough to find its terms.
 _MOST_CHARACTERS = 300_000
 _TOKEN = re.compile(r"\w+(?:[-'’./]\w+)*\+*|\S")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
@@ -31,7 +31,7 @@ class ProseSentence(NamedTuple):
 def words_in(text: str) -> list[str]:
     words = []
     for piece in text.replace("–", "-").split():
-        if piece.isalnum():  # as most are, and they need no pattern
+        if piece.isalnum():  # the common case, which needs no regex
             words.append(piece)
         elif piece[-1] in ",." and piece[:-1].isalnum():
             words += piece[:-1], piece[-1]
@@ -41,14 +41,14 @@ def words_in(text: str) -> list[str]:
 
 
 def readable(block: Block, text: str) -> str:
-    """A stretch of a block without its markup, code, formulas and addresses."""
+    """Remove markup, code, formulas and URLs from part of a block."""
     if block.kind == "markdown":
         text = INLINE.sub(_label, text).replace("*", "")
     return _ADDRESS.sub("·", text) if "//" in text or "www." in text else text
 
 
 def sentences_of(item: Item) -> list[ProseSentence]:
-    """The English sentences outside the reference list and the acknowledgements."""
+    """Return the English sentences outside the reference list and the acknowledgements."""
     return [
         ProseSentence(block, start, text, words_in(readable(block, text)))
         for block in _running_text(item)

@@ -1,4 +1,4 @@
-"""How much a phrase looks like a term, by the way its own text uses it."""
+"""Scores how much a phrase looks like a term, from the way that its text uses it."""
 
 import re
 from collections import Counter, defaultdict
@@ -35,7 +35,7 @@ _INSTITUTION = re.compile(
 )
 _ABSTRACT_NOUN = re.compile(r"(?:ion|ing|ity|ism|sis|[ea]nc[ey]|[gmph]y|ome)$")
 _SURNAMES = re.compile(r"[A-Z][^\WA-Z\d]+(?:-[A-Z][^\WA-Z\d]+)?")
-_HUMPS = re.compile(r"[A-Z]?[a-z]+")
+_CAMEL_PARTS = re.compile(r"[A-Z]?[a-z]+")
 _TITLE_WORDS = 30
 _LONG_TEXT = 4000  # words
 
@@ -43,7 +43,7 @@ _LONG_TEXT = 4000  # words
 class ScoredTerm(NamedTuple):
     weight: float
     names: list[str]
-    # How far the text itself points to it, in its title, headings and abstract.
+    # 2 if it is in the title, plus 1 each for a heading and the abstract.
     prominence: int
 
 
@@ -76,7 +76,7 @@ class TermScorer:
         return ScoredTerm(kind * (log2(1 + own) + 1.2 * prominence), names, prominence)
 
     def _stands_alone(self, phrase: Phrase) -> bool:
-        """Whether it is more than a piece of longer phrases, or a verb with its object."""
+        """Whether it is neither a fragment of longer phrases nor a verb with its object."""
         phrases, uses = self._phrases, phrase.uses
         index, first, end = uses[0][:3]
         if end - first == 1 and self._is_plain_word(phrases.words(uses[-1])[0], phrase):
@@ -116,11 +116,11 @@ class TermScorer:
         return common and phrase.key not in self._title
 
     def _specificity(self, label: str, phrase: Phrase) -> float:
-        """0 for what no reader would make a note for, and about 1 for a typical term."""
+        """Return 0 for a phrase that deserves no note, and about 1 for a typical term."""
         words = label.split()
         if _INSTITUTION.search(label) or "/" in label:
             return 0
-        if self._only_qualifies(words, phrase):
+        if self._is_modifier(words, phrase):
             return 0
         if phrase.acronym and not english.is_known(label):
             return 0 if phrase.acronym.lower() in EVERYDAY or "-to-" in words[-1] else 1.1
@@ -135,21 +135,21 @@ class TermScorer:
         if not label.islower() and self._is_person(words, phrase):
             return 0
         if len(words) == 1:
-            return self._of_word(label, phrase)
+            return self._word_specificity(label, phrase)
         if parts[-1] in GENERAL and self._is_term_without_head(words, phrase):
             return 0
-        if words[0] in GENERAL and len(words) > 2 and self._is_outdone(phrase, words[1:]):
+        if words[0] in GENERAL and len(words) > 2 and self._part_is_commoner(phrase, words[1:]):
             return 0
-        telling = [part for part in parts if part not in GENERAL]
-        rare = any(not english.is_common(part) for part in telling)
-        weight = 0.8 + 0.1 * rare + 0.15 * (len(telling) > 1)
+        specific = [part for part in parts if part not in GENERAL]
+        rare = any(not english.is_common(part) for part in specific)
+        weight = 0.8 + 0.1 * rare + 0.15 * (len(specific) > 1)
         if any(map(is_marked, words)):  # often a mere use of the named thing
             weight -= 0.2
-        vague = not rare and parts[0] in GENERAL and len(telling) == 1  # "long wait"
+        vague = not rare and parts[0] in GENERAL and len(specific) == 1  # "long wait"
         return 0.45 if vague and phrase.key not in self._title else weight
 
-    def _only_qualifies(self, words: list[str], phrase: Phrase) -> bool:
-        """An adjective or a surname that mostly stands before a noun: "Poisson" in its model."""
+    def _is_modifier(self, words: list[str], phrase: Phrase) -> bool:
+        """Whether it is an adjective or surname that mostly precedes a noun, as "Poisson" does."""
         is_surname = _SURNAMES.fullmatch(" ".join(words)) and phrase.key not in self._title
         if not is_surname and not (words[-1].islower() and word_class(words[-1]) == ADJECTIVE):
             return False
@@ -158,22 +158,22 @@ class TermScorer:
         return 5 * heads < 2 * len(phrase.uses)
 
     def _is_identifier(self, word: str, key: str) -> bool:
-        """Plain words run together, as in code. A work announces such a name if it matters."""
-        humps = _HUMPS.findall(word)
-        is_plain = "".join(humps) == word and all(english.is_known(h.lower()) for h in humps)
+        """Whether it is a camel-case name from code that the title and abstract do not use."""
+        pieces = _CAMEL_PARTS.findall(word)
+        is_plain = "".join(pieces) == word and all(english.is_known(h.lower()) for h in pieces)
         return is_plain and key not in self._title and key not in self._abstract
 
     def _is_term_without_head(self, words: list[str], phrase: Phrase) -> bool:
-        """As "the BERT model" is BERT, and "a machine translation system" adds no concept."""
+        """Whether its last word adds nothing, as in "BERT model"."""
         if len(words) == 2:
             return is_marked(words[0])
-        return self._is_outdone(phrase, words[:-1])
+        return self._part_is_commoner(phrase, words[:-1])
 
-    def _is_outdone(self, phrase: Phrase, part: list[str]) -> bool:
+    def _part_is_commoner(self, phrase: Phrase, part: list[str]) -> bool:
         shorter = self._phrases.found.get(key_of_term(" ".join(part)))
         return shorter is not None and len(shorter.uses) > 1.5 * len(phrase.uses)
 
-    def _of_word(self, word: str, phrase: Phrase) -> float:
+    def _word_specificity(self, word: str, phrase: Phrase) -> float:
         seen, count = self._phrases.vocabulary, len(phrase.uses)
         in_title, in_heading = phrase.key in self._title, phrase.key in self._headings
         if len(word) < 3 or word.lower() in EVERYDAY:
@@ -181,9 +181,9 @@ class TermScorer:
         if is_marked(word):
             family, _, member = word.partition("-")
             variant = member and (family in self._title_words or len(member) > 1 < seen[family])
-            shouted = word.isupper() and (seen[word.lower()] > count or self._is_token(phrase))
+            all_caps = word.isupper() and (seen[word.lower()] > count or self._is_bracketed(phrase))
             symbol = len(word) < 4 and not word.isupper()
-            if variant or shouted or symbol or "." in word:
+            if variant or all_caps or symbol or "." in word:
                 return 0
             return 0.5 if self._is_identifier(word, phrase.key) else 0.85
         if "-" in word:
@@ -203,7 +203,7 @@ class TermScorer:
             return 0.55 if in_heading else 0.5
         return 0.8
 
-    def _is_token(self, phrase: Phrase) -> bool:
+    def _is_bracketed(self, phrase: Phrase) -> bool:
         before = (self._phrases.sentences[n].words[at - 1] for n, at, *_ in phrase.uses if at)
         return 2 * sum(word in "[<" for word in before) > len(phrase.uses)
 
@@ -230,7 +230,7 @@ def _parts(term: str) -> list[str]:
 
 
 def _keys_in(texts: Iterable[str]) -> set[str]:
-    """The keys of their phrases. One word counts only if it is a phrase by itself, or a name."""
+    """Return the keys of the texts' phrases. One word counts only alone or as a name."""
     keys: set[str] = set()
     for words in map(words_in, texts):
         stems = [stem(word) or "." for word in words]

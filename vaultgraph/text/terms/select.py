@@ -1,4 +1,4 @@
-"""An item's weightiest terms, each with its evidence."""
+"""Selects an item's highest-scoring terms, each with a quote."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -26,7 +26,7 @@ from vaultgraph.text.terms.stop_words import GENERAL
 _MOST_TERMS = 36
 _MOST_CENTRAL = 9
 _WORDS_PER_CENTRAL = 400
-_FEWEST_WORDS = 150  # with fewer, counts say nothing
+_FEWEST_WORDS = 150  # word counts are unreliable in a shorter text
 _LEAST_WEIGHT = 2.0
 _MODEST_WEIGHT = 3.0  # enough to join a concept, but not to make one
 _CENTRAL_WEIGHT = 3.8
@@ -37,7 +37,7 @@ _ANNOUNCED = 3  # in the title, and in a heading or the abstract
 
 
 def terms_of(item: Item, people: Iterable[str]) -> tuple[Term, ...]:
-    """`people` wrote it or are cited in it: their names are no terms."""
+    """Return the item's terms. The names of `people`, its authors and those cited, are excluded."""
     keywords = {key_of_term(keyword.text): keyword for keyword in keywords_of(item)}
     sentences = sentences_of(item)
     if sum(len(sentence.words) for sentence in sentences) < _FEWEST_WORDS:
@@ -46,8 +46,8 @@ def terms_of(item: Item, people: Iterable[str]) -> tuple[Term, ...]:
         sentences = []
     phrases = Phrases(sentences)
     _join_acronyms(phrases)
-    scales = TermScorer(item, phrases, people)
-    terms = {term.key: term for term in _counted(item, phrases, scales)}
+    scorer = TermScorer(item, phrases, people)
+    terms = {term.key: term for term in _scored_terms(item, phrases, scorer)}
     long_keys = {key_of_term(t.acronym): t.key for t in terms.values() if t.acronym}
     for key, keyword in keywords.items():
         name, _, head = keyword.text.rpartition(" ")
@@ -55,7 +55,9 @@ def terms_of(item: Item, people: Iterable[str]) -> tuple[Term, ...]:
             key = key_of_term(name)  # "ARIMA models" beside ARIMA
         key = long_keys.get(key, key)
         if key and (" " in keyword.text or not is_general(keyword.text)):
-            terms[key] = _as_keyword(keyword, terms.get(key) or _listed(key, keyword, phrases))
+            terms[key] = _as_keyword(
+                keyword, terms.get(key) or _keyword_term(key, keyword, phrases)
+            )
     return tuple(sorted(terms.values(), key=lambda term: (-term.weight, term.key)))
 
 
@@ -72,11 +74,11 @@ def _join_acronyms(phrases: Phrases) -> None:
         phrase.uses = sorted([(index, first, end, first, end), *own, *uses])
 
 
-def _counted(item: Item, phrases: Phrases, scales: TermScorer) -> Iterator[Term]:
+def _scored_terms(item: Item, phrases: Phrases, scorer: TermScorer) -> Iterator[Term]:
     weighed = [
         (found, phrase)
         for phrase in phrases.found.values()
-        if (found := scales.weigh(phrase)) and found.weight >= _LEAST_WEIGHT
+        if (found := scorer.weigh(phrase)) and found.weight >= _LEAST_WEIGHT
     ]
     weighed.sort(key=lambda pair: (-pair[0].weight, pair[1].key))
     room = min(_MOST_CENTRAL, 1 + phrases.length // _WORDS_PER_CENTRAL)
@@ -91,9 +93,9 @@ def _counted(item: Item, phrases: Phrases, scales: TermScorer) -> Iterator[Term]
         if not stated and _is_everyday(words):
             weight = min(weight, _MODEST_WEIGHT)
         stressed = found.prominence or len(phrase.uses) >= _MANY_USES
-        if _is_loose(words):
+        if _is_vague(words):
             stressed = found.prominence > 1
-        shown = stated or (stressed and not _is_variety(words, earlier))
+        shown = stated or (stressed and not _is_variant(words, earlier))
         earlier.append(list(map(key_of_term, words)))
         central = room > 0 and weight >= _CENTRAL_WEIGHT and bool(shown)
         room -= central
@@ -112,7 +114,7 @@ def _counted(item: Item, phrases: Phrases, scales: TermScorer) -> Iterator[Term]
 
 
 def _is_everyday(words: list[str]) -> bool:
-    """One ordinary word, or a thing with what was done to it: "stability", "dried sample"."""
+    """Whether it is one ordinary word, or starts with a participle: "dried sample"."""
     first = words[0]
     if len(words) == 1:
         ordinary = is_known(first) if first.islower() else is_common(first.lower())
@@ -120,22 +122,22 @@ def _is_everyday(words: list[str]) -> bool:
     return first.endswith("ed") and not first.endswith("eed")
 
 
-def _is_loose(words: list[str]) -> bool:
-    """An ordinary adjective with a general noun: "mathematical operation"."""
+def _is_vague(words: list[str]) -> bool:
+    """Whether it is an ordinary adjective and a general noun: "mathematical operation"."""
     is_adjective = is_known(words[0]) and word_class(words[0]) == ADJECTIVE
     return len(words) == 2 and is_adjective and is_general(words[1])
 
 
-def _is_variety(words: list[str], weightier: list[list[str]]) -> bool:
-    """Whether it only rings a change on a weightier term, each given as its words' keys."""
+def _is_variant(words: list[str], better: list[list[str]]) -> bool:
+    """Whether it is a variant of a higher-scoring term, each given as its words' keys."""
     keys = list(map(key_of_term, words))
-    if any([key] in weightier for key in keys):
+    if any([key] in better for key in keys):
         return True
-    return words[-1] in GENERAL and any(keys[:-1] == other[:-1] for other in weightier)
+    return words[-1] in GENERAL and any(keys[:-1] == other[:-1] for other in better)
 
 
 def _distinct(weighed: list[tuple[ScoredTerm, Phrase]]) -> Iterator[tuple[ScoredTerm, Phrase]]:
-    """Without the lesser of two that say much the same. The weightiest come first."""
+    """Drop terms that nearly repeat a higher-scoring one. `weighed` is sorted best first."""
     keys: set[str] = set()
     parts: set[str] = set()
     for found, phrase in weighed:
@@ -153,24 +155,26 @@ def _distinct(weighed: list[tuple[ScoredTerm, Phrase]]) -> Iterator[tuple[Scored
 
 
 def _names(item: Item, phrase: Phrase, found: ScoredTerm, phrases: Phrases) -> list[str]:
-    """The label first: the long form, unless the acronym is what the work goes by."""
+    """Return the label, then the aliases. The label is the acronym only if it is used as a name."""
     names = [name for name in found.names if not name.endswith(("’s", "'s"))] or found.names[:1]
     if short := phrase.acronym:
         is_name = len(short) > 3 and capitals(names[0]) > 2
-        goes_by = is_name or words_in(item.title)[:2] == [short, ":"] or names[0].count(" ") > 4
-        if not goes_by:
+        prefers_short = (
+            is_name or words_in(item.title)[:2] == [short, ":"] or names[0].count(" ") > 4
+        )
+        if not prefers_short:
             names[0] = in_running_text(names[0], phrases)
-        names.insert(0 if goes_by else 1, short)
+        names.insert(0 if prefers_short else 1, short)
     return names
 
 
-def _listed(key: str, keyword: Keyword, phrases: Phrases) -> Term:
+def _keyword_term(key: str, keyword: Keyword, phrases: Phrases) -> Term:
     place, quote, _ = evidence_at(keyword.block, keyword.start, keyword.start + len(keyword.text))
     return Term(key, from_list(keyword.text, phrases), place=place, quote=quote)
 
 
 def _as_keyword(keyword: Keyword, term: Term) -> Term:
-    # One that the text then hardly uses may name a shelf: "Software", "Methods and tools".
+    # A keyword that the text hardly uses may be only a category: "Software", "Methods and tools".
     is_phrase = " " in keyword.text and " and " not in keyword.text
     central = term.weight > 0 or is_phrase or not keyword.text.isascii()
     weight = term.weight + round(10 * (_KEYWORD_WEIGHT if central else _LEAST_WEIGHT))

@@ -1,4 +1,4 @@
-"""A term as one would write it in running text: in the singular, with no needless capitals."""
+"""Chooses how to write a term: in the singular, and without needless capitals."""
 
 import re
 from collections import defaultdict
@@ -7,16 +7,18 @@ from vaultgraph.text.terms.english import NOUN, PLURAL, is_known, is_marked, sin
 from vaultgraph.text.terms.phrases import Phrase, Phrases
 
 _STAYS_PLURAL = re.compile(r" of |-of-\S+$|least[ -]squares$", re.IGNORECASE)
-_AS_CODE = re.compile(r"[a-z]{3,}(?:[A-Z][a-z]+)+")
-_MOST_READ = 24
-_ALWAYS = 5  # uses with a capital, after which an ordinary word is taken for a name
+_CAMEL_CASE = re.compile(r"[a-z]{3,}(?:[A-Z][a-z]+)+")
+_MOST_USES_SAMPLED = 24
+_NAME_USES = 5  # uses with a capital, after which an ordinary word is taken for a name
 
 
 def spellings(phrase: Phrase, phrases: Phrases) -> list[str]:
-    """The best first."""
+    """Return up to three spellings of the phrase, the best first."""
     counts: dict[str, int] = defaultdict(int)
     modifying: dict[str, int] = defaultdict(int)
-    for index, first, end, _, _ in phrase.uses if phrase.acronym else phrase.uses[:_MOST_READ]:
+    for index, first, end, _, _ in (
+        phrase.uses if phrase.acronym else phrase.uses[:_MOST_USES_SAMPLED]
+    ):
         words = phrases.sentences[index].words[first:end]
         if phrase.acronym and len(words) == 1 and is_marked(words[0]):
             continue
@@ -35,16 +37,16 @@ def spellings(phrase: Phrase, phrases: Phrases) -> list[str]:
         forms[written if fixed else one] += 4 * count - 3 * modifying[written]
     if len(forms) == 1:
         return list(forms)
-    # Authors capitalise the term that they are introducing, but seldom lower a name.
+    # Prefer lower case: authors capitalise a new term, but seldom write a name in lower case.
     several = " " in next(iter(forms), "")
     ranked = sorted(forms, key=lambda form: (several and capitals(form), -forms[form]))
-    if any(" " in form for form in forms):  # and name their functions after it
-        ranked.sort(key=lambda form: bool(_AS_CODE.fullmatch(form)))
+    if any(" " in form for form in forms):  # camelCase is a function named after the term
+        ranked.sort(key=lambda form: bool(_CAMEL_CASE.fullmatch(form)))
     return ranked[:3] or [phrase.spelt_out]
 
 
 def in_running_text(text: str, phrases: Phrases) -> str:
-    """For a keyword or a spelt-out acronym, whose capitals may be only a matter of style."""
+    """Lower-case the words of a keyword or long form that are capitalised only for style."""
     words = [
         "-".join(_uncapitalised(part, phrases) for part in word.split("-")) for word in text.split()
     ]
@@ -56,7 +58,7 @@ def from_list(text: str, phrases: Phrases) -> str:
 
 
 def capitals(text: str) -> int:
-    """How many of its words are capitalised, acronyms aside."""
+    """Count the capitalised words, not counting acronyms."""
     return sum(word.istitle() for word in text.replace("-", " ").split())
 
 
@@ -65,7 +67,7 @@ def _uncapitalised(word: str, phrases: Phrases) -> str:
     if is_marked(word) or len(word) < 2:
         return word
     if is_known(lower):
-        return lower if seen[word] < _ALWAYS or 2 * seen[lower] > seen[word] else word
+        return lower if seen[word] < _NAME_USES or 2 * seen[lower] > seen[word] else word
     return lower if 2 * seen[lower] >= seen[word] and seen[lower] else word
 
 

@@ -1,4 +1,4 @@
-"""English words that name no concept in any field. Nouns are listed in the singular."""
+"""Lists English words that name no concept in any field. Nouns are in the singular."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -7,7 +7,7 @@ def _words(text: str) -> frozenset[str]:
 
 DETERMINERS = _words("a an the its their our each every any another his her")
 
-# No term holds one of these: they point, count, praise, or belong to the paper's own apparatus.
+# No term contains these: references, numbers, praise, and names for parts of a paper.
 BREAKS = _words("""
     able above according actual additional aforementioned al alternative appendix applicable
     appropriate arbitrary associated available bad based basic basically being below best better
@@ -29,13 +29,13 @@ BREAKS = _words("""
     vs want well well-known www yes
 """)
 
-# Mostly as empty as those, but not in "main sequence" or "ocean current".
+# Seldom part of a term, but they are in "main sequence" or "ocean current".
 HEDGES = _words("""
     big bottom current default future good great main novel original present rest section simple
     table top whole
 """)
 
-# They may be part of a term, but a phrase of these alone is none: "large data set".
+# They may be part of a term, but do not make one by themselves: "large data set".
 GENERAL = HEDGES | _words("""
     ability absolute abstract access account accuracy accurate acknowledgement acknowledgment
     addition advance advanced advantage aim algorithm amount analysis analytic analytical answer

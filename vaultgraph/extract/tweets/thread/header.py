@@ -1,4 +1,4 @@
-"""The metadata at the top of a saved thread: frontmatter, Logseq properties, Readwise's list."""
+"""Reads a saved thread's metadata: frontmatter, Logseq properties or Readwise's list."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from vaultgraph.extract.tweets.tweet import STATUS
 from vaultgraph.text.normalize import fold
 
 _FIELD = re.compile(r"\s*(?:[-*] )?\**([A-Za-z][\w -]{0,24}?)\**::?\**(?:\s+(.*))?")
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"\s*(?:#+ Metadata|!\[rw-book-cover\]\S*|(?:- )?#* ?Highlights|#+ Full Document"
     r"|(?:- )?#* ?(?:New h|H)ighlights (?:first synced|added)\b.*|#+ Enter URL or ID to Unroll"
     r"|[\d,]+ views)\s*"
@@ -15,7 +15,7 @@ _FURNITURE = re.compile(
 _UNROLLED = re.compile(r"https?://(?:www\.)?threadreaderapp\.com/(?:thread|scrolly)/(\d{1,20})")
 _ADDRESS_KEYS = ("url", "source", "link", "sourceurl", "tweeturl", "original")
 _TAG_KEYS = ("tags", "documenttags")
-# Fields that tools write and that the tweets' notes give again. Any other is a reader's own.
+# Fields that the saving tools write. Any other is the user's, and is kept as a note.
 _TOOL_KEYS = frozenset(
     {*_ADDRESS_KEYS, *_TAG_KEYS, "title", "fulltitle", "author", "authors", "handle", "category"}
     | {"date", "published", "created", "fetched", "likes", "retweets", "replies", "description"}
@@ -30,7 +30,7 @@ class Header:
 
     @property
     def origin(self) -> tuple[str, str]:
-        """The id and the author's handle of the tweet that was saved, as far as they are given."""
+        """The saved tweet's id and its author's handle. Either may be empty."""
         named = re.search(r"@(\w{1,15})", " ".join(map(self.get, ("handle", "author", "title"))))
         handle = named[1] if named else ""
         for address in map(self.get, _ADDRESS_KEYS):
@@ -54,8 +54,8 @@ class Header:
         return self.fields.get(key, "").strip()
 
 
-def is_furniture(line: str) -> bool:
-    return bool(_FURNITURE.fullmatch(line))
+def is_boilerplate(line: str) -> bool:
+    return bool(_BOILERPLATE.fullmatch(line))
 
 
 def read_header(lines: list[str]) -> Header:
@@ -74,7 +74,7 @@ def read_header(lines: list[str]) -> Header:
             header.fields["heading"] = line[2:]
         elif match and key in _TOOL_KEYS:
             header.fields[key] = f"{header.get(key)}\n" * (key in _TAG_KEYS) + (match[2] or "")
-        elif is_furniture(line):
+        elif is_boilerplate(line):
             listing = "Metadata" in line
         elif match and (listing or "::" in line):
             header.notes.append((header.length + 1, line.strip().removeprefix("- ")))

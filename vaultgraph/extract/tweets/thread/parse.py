@@ -1,4 +1,4 @@
-"""Threads saved as Markdown.
+"""Splits a thread that was saved as Markdown into its tweets.
 
 Tools mark the tweets in one of three ways: a list with a "View Tweet" link closing each entry
 (Readwise), a byline above each (tweet-to-markdown, web clippers), or not at all (Thread Reader).
@@ -8,13 +8,13 @@ import re
 from itertools import pairwise
 
 from vaultgraph.extract.tweets.dates import day_of
-from vaultgraph.extract.tweets.thread.header import Header, is_furniture, read_header
+from vaultgraph.extract.tweets.thread.header import Header, is_boilerplate, read_header
 from vaultgraph.extract.tweets.thread.text import Lines, notes_of, set_text
 from vaultgraph.extract.tweets.tweet import STATUS, Reading, Tweet
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.tweets import posted_at
 
-_ANY_SIGN = re.compile(r"/status(?:es)?/\d|threadreaderapp\.com/")
+_TWEET_URL = re.compile(r"/status(?:es)?/\d|threadreaderapp\.com/")
 _TOOL_TITLE = re.compile(r"(?:Thread|Post|Tweets?) (?:by|from) @?\w| on (?:X|Twitter)\b", re.I)
 _VIEW = re.compile(r"\(\[View Tweet\]\(([^\s()]+)\)\)(?: \^\w+)?", re.IGNORECASE)
 _CLOSING = re.compile(r"\[(?:Tweet|Thread) link\]\(([^\s()]+)\)", re.IGNORECASE)
@@ -33,15 +33,15 @@ _LONGEST_PART = 1000  # characters; past this, rules divide an article and not a
 
 
 def is_thread(text: str) -> bool:
-    """Whether a tool saved this from Twitter. A note that cites or embeds tweets is no thread."""
-    if not _ANY_SIGN.search(text):
+    """Whether a tool saved this from Twitter, unlike a note that cites or embeds tweets."""
+    if not _TWEET_URL.search(text):
         return False
     header, body = _parts(text)
     opening = [line.strip() for _, line in body if line.strip() and not _is_picture(line)]
     if not opening:
         return False
     if _VIEW.search(text):
-        quoted = sum(len(tweet.text) for tweet in _listed(body, []))
+        quoted = sum(len(tweet.text) for tweet in _from_list(body, []))
         if quoted and ("tweets" in header.get("category") or 2 * quoted > _prose_length(body)):
             return True
     if _BYLINE.fullmatch(opening[0]) and (header.origin[0] or STATUS.search(text)):
@@ -57,11 +57,11 @@ def is_thread(text: str) -> bool:
 def read_thread(text: str) -> Reading:
     header, body = _parts(text)
     before: Lines = []
-    tweets = _listed(body, before) if _VIEW.search(text) else []
+    tweets = _from_list(body, before) if _VIEW.search(text) else []
     if not tweets:
         before = []
         marked = any(_BYLINE.fullmatch(line.strip()) for _, line in body)
-        tweets = _bylined(body, before) if marked else _unmarked(body)
+        tweets = _from_bylines(body, before) if marked else _from_plain_text(body)
     if not tweets:
         return [], []
     first, (origin, handle) = tweets[0], header.origin
@@ -80,7 +80,7 @@ def read_thread(text: str) -> Reading:
     chain = [tweet for tweet in tweets if tweet.symbol not in quoted]
     # With no tweet named as its origin, the file is a collection of single tweets.
     if origin or not _VIEW.search(text):
-        _chain(chain)
+        _link_replies(chain)
     return tweets, []
 
 
@@ -88,7 +88,7 @@ def _parts(text: str) -> tuple[Header, Lines]:
     lines = text.split("\n")
     header = read_header(lines)
     numbered = enumerate(lines[header.length :], header.length + 1)
-    return header, [(number, line) for number, line in numbered if not is_furniture(line)]
+    return header, [(number, line) for number, line in numbered if not is_boilerplate(line)]
 
 
 def _prose_length(body: Lines) -> int:
@@ -100,7 +100,7 @@ def _is_picture(line: str) -> bool:
 
 
 def _own_title(header: Header, first: Tweet) -> Lines:
-    """The file's title, unless the tool made it from the tweet's first words or its author."""
+    """Return the file's title, unless the tool made it from the tweet's text or author."""
     titles = dict.fromkeys(header.get(key).strip("\"'") for key in ("title", "heading"))
     return [
         (1, title)
@@ -110,20 +110,20 @@ def _own_title(header: Header, first: Tweet) -> Lines:
     ]
 
 
-def _chain(tweets: list[Tweet]) -> None:
+def _link_replies(tweets: list[Tweet]) -> None:
     for earlier, later in pairwise(tweets):
         in_order = not (earlier.id and later.id) or int(earlier.id) < int(later.id)
         if in_order and earlier.handle.lower() == later.handle.lower():
             later.replies_to = earlier.symbol
 
 
-def _locate(tweet: Tweet, address: str) -> None:
+def _set_id_from_url(tweet: Tweet, address: str) -> None:
     if match := STATUS.match(address):
         tweet.id, tweet.handle = match["id"], tweet.handle or match["handle"] or ""
 
 
-def _listed(body: Lines, before: Lines) -> list[Tweet]:
-    """Readwise's layout. What stands before the first tweet is added to `before`."""
+def _from_list(body: Lines, before: Lines) -> list[Tweet]:
+    """Parse Readwise's list layout. Lines above the first tweet are added to `before`."""
     tweets: list[Tweet] = []
     pending: Lines = []
 
@@ -144,7 +144,7 @@ def _listed(body: Lines, before: Lines) -> list[Tweet]:
         (first, opening), *rest = pending[start:]
         entry = _ENTRY.match(opening)
         tweet = Tweet(first)
-        _locate(tweet, view[1])
+        _set_id_from_url(tweet, view[1])
         lines = [(first, opening[entry.end() :] if entry else opening), *rest]
         set_text(tweet, [(n, _QUOTE.sub("", row)) for n, row in lines])
         tweets.append(tweet)
@@ -154,7 +154,7 @@ def _listed(body: Lines, before: Lines) -> list[Tweet]:
 
 
 def _entry_start(lines: Lines) -> int:
-    """Where the list entry that ends these lines begins. A list inside a tweet is deeper."""
+    """Return where the last outermost list entry begins. Deeper lists are inside a tweet."""
     entries = [
         (-len(match[1].expandtabs(4)), index)
         for index, (_, line) in enumerate(lines)
@@ -166,21 +166,19 @@ def _entry_start(lines: Lines) -> int:
     return max(blanks, default=0)
 
 
-def _bylined(body: Lines, before: Lines) -> list[Tweet]:
+def _from_bylines(body: Lines, before: Lines) -> list[Tweet]:
     starts = [index for index, (_, line) in enumerate(body) if _BYLINE.fullmatch(line.strip())]
-    # The author's portrait stands on the line above the byline.
-    portraits = {
-        body[index - 1][0] for index in starts if index and _is_picture(body[index - 1][1])
-    }
-    before.extend(row for row in body[: starts[0]] if row[0] not in portraits)
+    # The author's avatar is on the line above the byline.
+    avatars = {body[index - 1][0] for index in starts if index and _is_picture(body[index - 1][1])}
+    before.extend(row for row in body[: starts[0]] if row[0] not in avatars)
     tweets = []
     for start, end in pairwise([*starts, len(body)]):
-        tweets += _under_byline([row for row in body[start:end] if row[0] not in portraits])
+        tweets += _under_byline([row for row in body[start:end] if row[0] not in avatars])
     return tweets
 
 
 def _under_byline(lines: Lines) -> list[Tweet]:
-    """The tweet that a byline opens, then any that it quotes."""
+    """Return the tweet that starts with this byline, then any that it quotes."""
     (number, byline), *rest = lines
     tweet = Tweet(number)
     if match := _BYLINE.fullmatch(byline.strip()):
@@ -188,10 +186,10 @@ def _under_byline(lines: Lines) -> list[Tweet]:
             match["name"] or match["bold"] or "",
             match["handle"] or match["at"],
         )
-        _locate(tweet, match["url"] or "")
+        _set_id_from_url(tweet, match["url"] or "")
     for index, (_, line) in enumerate(rest):
         if (closing := _CLOSING.fullmatch(line.strip())) and STATUS.match(closing[1]):
-            _locate(tweet, closing[1])
+            _set_id_from_url(tweet, closing[1])
             tweet.notes = notes_of(_without_rules(rest[index + 1 :]))
             rest = rest[:index]
             break
@@ -199,7 +197,7 @@ def _under_byline(lines: Lines) -> list[Tweet]:
     quoted: list[Tweet] = []
     if any(_BYLINE.fullmatch(line.strip()) for _, line in inner):
         above: Lines = []
-        quoted = _bylined(inner, above)
+        quoted = _from_bylines(inner, above)
         rest = sorted(above + [row for row in rest if not row[1].startswith(">")])
         tweet.quotes = quoted[0].symbol
     set_text(tweet, _without_rules(rest))
@@ -210,8 +208,8 @@ def _without_rules(lines: Lines) -> Lines:
     return [(number, "" if _RULE.fullmatch(line.strip()) else line) for number, line in lines]
 
 
-def _unmarked(body: Lines) -> list[Tweet]:
-    """Tweets told apart by rules or by their numbers. Failing that, the thread is one tweet."""
+def _from_plain_text(body: Lines) -> list[Tweet]:
+    """Split tweets at horizontal rules or at their numbers, or else return one tweet."""
     notes: Lines = []
     for index, (_, line) in enumerate(body):
         if re.match(r"#+ (?:My )?(?:Notes?|Thoughts|Comments?)\b", line, re.IGNORECASE):

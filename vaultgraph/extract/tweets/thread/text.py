@@ -1,4 +1,4 @@
-"""A tweet's plain words, out of the Markdown that a tool made of them."""
+"""Recovers a tweet's plain text from the Markdown that a tool saved."""
 
 import re
 
@@ -34,7 +34,7 @@ def set_text(tweet: Tweet, lines: Lines) -> None:
         if label.startswith(("@", "#", "$")) or _OWN_PAGE.match(link.target):
             return label
         if not label or re.fullmatch(r"(?:https?://)?[\w.-]+\.[a-z]{2,}(?:/\S*)?…?", label):
-            # Where the link is still shortened, its label tells more.
+            # The label of a t.co link shows the real URL.
             whole = label and "//t.co/" in link.target and not label.endswith(("…", "..."))
             return f"https://{label.split('://')[-1]}" if whole else link.target
         return f"{label} ({link.target})"
@@ -44,7 +44,7 @@ def set_text(tweet: Tweet, lines: Lines) -> None:
 
 
 def notes_of(lines: Lines) -> list[Block]:
-    """A reader's own paragraphs. They stay Markdown, so that their links still resolve."""
+    """Return the user's own paragraphs as Markdown blocks, so that their links still resolve."""
     blocks: list[Block] = []
     paragraph: Lines = []
     fence = ""
