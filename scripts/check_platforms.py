@@ -27,8 +27,12 @@ def failure(python: str, platform: str, extras: tuple[str, ...]) -> str:
     command += ["--python-version", python, "--python-platform", platform, "--only-binary", ":all:"]
     command += [f"--extra={extra}" for extra in extras]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
-    return f"Python {python} on {platform}:\n{done.stderr}" if done.returncode else ""
+    # The cases share most of their metadata, and asking the index again for each takes minutes.
+    for flags in (["--offline"], []):
+        done = subprocess.run(command + flags, capture_output=True, env=environment)
+        if not done.returncode:
+            return ""
+    return f"Python {python} on {platform}:\n{done.stderr.decode()}"
 
 
 def main() -> None:
