@@ -150,4 +150,4 @@ def test_a_container_that_changed_since_the_scan_is_not_read(tmp_path):
     os.utime(path, (1, 1))
     assert run(job).state == "read"
     path.write_bytes(epub("Ebb and flood"))
-    assert (run(job).reason, run(job).lasting) == ("it changed while it was being read", False)
+    assert (run(job).reason, run(job).cacheable) == ("it changed while it was being read", False)

@@ -11,7 +11,7 @@ from vaultgraph.text.secrets.mask import MASK
 TABLE = "| port | height |\n| --- | --- |\n| Cádiz | 3,5 |\n| Brest | 7 |"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg">{}</svg>'
 SRT = "1\n00:00:01,000 --> 00:00:03,000\n<i>The moon</i>\npulls.\n\n"
-SRT += "2\n00:01:35,000 --> 00:01:37,000\nMarée basse à midi.\n"
+SRT += "2\n00:01:35,000 --> 00:01:37,000\nÉbb.\n"
 PAGE = "<!DOCTYPE html><html><head><title>Tides</title></head><body><p>They turn.</p></body></html>"
 TEX = r"""\documentclass{article}
 \newcommand{\name}{Tide Machine}
@@ -165,7 +165,7 @@ def test_an_active_drawing_is_only_read(active):
 def test_subtitles():
     assert placed(read("a.srt", SRT.encode("cp1252"))) == [
         ("t1", "The moon pulls."),
-        ("t95", "Marée basse à midi."),
+        ("t95", "Ébb."),
     ]
 
 
@@ -239,7 +239,7 @@ def test_formats_are_found_and_linked_in_a_vault(site):
         }
     )
     assert ("Essay", "cites", "The Tide Machine") in site.links("cites")
-    for question, place in (("Severn", "p2"), ("Marée", "t95")):
+    for question, place in (("Severn", "p2"), ("Ébb", "t95")):
         answer = json.loads(site.run("query", question, "--json").stdout)
         assert answer["passages"][0]["source_location"] == place
     assert site.run("check").returncode == 0
