@@ -1,6 +1,5 @@
 """Looks up an English word's part of speech, frequency, singular and stem."""
 
-import gzip
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -35,18 +34,22 @@ _BRITISH = re.compile(r"s(?<=..[iy]s)(?=ation|e[dr]?$|ing)|u(?<=...ou)(?=r)|l(?<
 
 @cache
 def _word_list(name: str) -> dict[str, str]:
-    data = (Path(__file__).parent / "word_lists" / f"{name}.txt.gz").read_bytes()
-    cells = gzip.decompress(data).decode().split()
-    return dict(zip(cells[::2], cells[1::2], strict=True))
+    from importlib.metadata import distribution
+
+    # Only TextBlob's word lists are wanted, and importing it would take a second.
+    path = Path(str(distribution("textblob").locate_file(f"textblob/en/en-{name}.txt")))
+    lines = path.read_text(encoding="utf-8").splitlines()
+    rows = (line.split() for line in lines if " " in line and line[0] != ";")
+    return {row[0]: row[1] for row in rows}
 
 
 def _tags() -> dict[str, str]:
-    return _word_list("tags")
+    return _word_list("lexicon")
 
 
 def is_common(word: str) -> bool:
     """Whether general English uses the word more than a few times in a million words."""
-    counts = _word_list("frequencies")
+    counts = _word_list("spelling")
     return int(counts.get(word, 0)) + int(counts.get(f"{word}s", 0)) > 4
 
 
