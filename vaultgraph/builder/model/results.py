@@ -15,6 +15,7 @@ from vaultgraph.deep.units import Unit, units_of
 from vaultgraph.link.drafts import Drafts
 from vaultgraph.link.steps import Graph
 from vaultgraph.model import Provenance, SourceFile
+from vaultgraph.text.terms.english import key_of_term
 from vaultgraph.vault.index.resolver import LinkResolver
 from vaultgraph.vault.note.escape import as_read
 from vaultgraph.vault.note.model_output import CitedSentence, ModelOutput
@@ -53,6 +54,11 @@ def _model_claims(drafts: Drafts, vault: VaultContents, unread: set[SourceFile])
     states = {id: it.state for id, it in vault.records.items() if it.state and it.state.readings}
     # A concept that a model named has no draft yet, and its note knows its key.
     stored = {it.symbol: it.readings for it in states.values() if not it.sources}
+    # That key may have another singular than today's, if an earlier release made it.
+    for it in (it for id, it in states.items() if it.kind == "concept" and id not in keys):
+        stored.setdefault(
+            f"concept:{key_of_term(str(it.properties.get('title', '')))}", it.readings
+        )
     stored |= {keys[id]: it.readings for id, it in states.items() if id in keys}
     return ModelClaims(units_of(drafts, unread), stored, keys, vault.replies)
 

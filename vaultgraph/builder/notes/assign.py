@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from msgspec import structs
 
 from vaultgraph.builder.notes.contents import VaultContents
-from vaultgraph.builder.notes.identity import first_id, free_id, match
+from vaultgraph.builder.notes.identity import first_id, free_id, match, normal_name
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS
 from vaultgraph.text.normalize import fold
@@ -39,7 +39,7 @@ def assign_notes(drafts: Drafts, vault: VaultContents) -> Assignment:
     records, resolver = vault.records, vault.resolver
     assignment, matched = Assignment(), match(drafts, records)
     claimed = {
-        (ref.kind, fold(alias)): resolver.merged.get(ref.id, ref.id)
+        (ref.kind, normal_name(ref.kind, alias)): resolver.merged.get(ref.id, ref.id)
         for ref in sorted(resolver.refs.values(), key=lambda ref: ref.id, reverse=True)
         for alias in ref.user_aliases
     }
@@ -50,18 +50,22 @@ def assign_notes(drafts: Drafts, vault: VaultContents) -> Assignment:
         for link in (() if record.problem else record.links)
         if link.target not in records
     }
-    # An author's id may date from a shorter spelling of the name than today's.
-    dead_names = {fold(k.name): id for id, k in dead.items() if k.relation == "authored_by"}
+    # The id of a person or concept may date from another spelling of the name than today's.
+    dead_names = {
+        (kind, normal_name(kind, link.name)): id
+        for id, link in dead.items()
+        if (kind := {"authored_by": "person", "about": "concept"}.get(link.relation))
+    }
     assignment.deleted = [note for note in vault.deleted if note.id not in records]
     listed = {note.id for note in assignment.deleted}
-    listed_names = {(note.kind, fold(note.title)) for note in assignment.deleted}
+    listed_names = {(note.kind, normal_name(note.kind, note.title)) for note in assignment.deleted}
 
     merged = {}
     for key, draft in drafts.items():
         item, id = draft.item, matched.get(key)
         if item.kind in SHARED_KINDS:
             own = id or first_id(draft)
-            names = [fold(name) for name in (item.title, *item.aliases)]
+            names = [normal_name(item.kind, name) for name in (item.title, *item.aliases)]
             into = resolver.merged.get(own) if id else claimed.get((item.kind, names[0]))
             if into:
                 merged[key], assignment.own_ids[key] = into, own
@@ -69,7 +73,7 @@ def assign_notes(drafts: Drafts, vault: VaultContents) -> Assignment:
             if id is None:
                 if own in listed or any((item.kind, name) in listed_names for name in names):
                     continue
-                spelt = filter(None, map(dead_names.get, names)) if item.kind == "person" else ()
+                spelt = filter(None, (dead_names.get((item.kind, name)) for name in names))
                 if was := own if own in dead else next(iter(spelt), None):
                     assignment.deleted.append(Deleted(item.kind, item.title, was))
                     continue

@@ -9,6 +9,7 @@ from vaultgraph.facts import Facts
 from vaultgraph.link.drafts import Draft, Drafts
 from vaultgraph.model import CODE_KINDS, SHARED_KINDS, SourceFile
 from vaultgraph.text.normalize import fold
+from vaultgraph.text.terms.english import key_of_term
 from vaultgraph.vault.names import mint
 from vaultgraph.vault.note.record import Record
 
@@ -57,7 +58,13 @@ def _same_title(it: _Traits) -> Iterable[Hashable]:
 def _same_name(it: _Traits) -> Iterable[Hashable]:
     """For a name that is spelt more fully now, and for a cited work whose PDF has arrived."""
     kind = "reference" if it.kind == "paper" else it.kind
-    return [(kind, fold(name)) for name in it.names if kind in SHARED_KINDS and fold(name)]
+    names = (normal_name(kind, name) for name in it.names if kind in SHARED_KINDS)
+    return [(kind, name) for name in names if name]
+
+
+def normal_name(kind: str, name: str) -> str:
+    """Fold a name. A stored concept's may be a plural that an earlier release did not know."""
+    return key_of_term(name) if kind == "concept" else fold(name)
 
 
 # Each gives values that a draft and its note would share. The surest comes first.
