@@ -13,7 +13,7 @@ from vaultgraph.extract.options import Options
 from vaultgraph.extract.tweets import reader as tweets
 from vaultgraph.facts import Facts
 from vaultgraph.text.normalize import clean, one_line
-from vaultgraph.text.references import entry_quote, looks_like_reference, parse_reference
+from vaultgraph.text.reference_parser import entry_quote, looks_like_reference, parse_reference
 from vaultgraph.vault.names import MAX_NAME_BYTES, Namer, name_key, portable
 from vaultgraph.vault.note.note import parse_note
 from vaultgraph.vault.note.record import record_of

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vaultgraph.errors import Unreadable, Unsupported
-from vaultgraph.text.references import parse_reference
+from vaultgraph.text.reference_parser import parse_reference
 
 TARGETS = runpy.run_path(str(Path(__file__).parents[2] / "fuzz" / "targets.py"))["TARGETS"]
 ID = 1212161634206814211

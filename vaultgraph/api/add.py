@@ -69,14 +69,14 @@ def _usual_folder(layout: Layout) -> Path:
 
 
 def _capture(what: AnyPath | BinaryIO, limits: Limits, web: Web | None) -> Capture:
-    from vaultgraph.builder.capture import downloads, fetch, local
+    from vaultgraph.builder.capture import addresses, fetch, local
 
     try:
         if not isinstance(what, str | os.PathLike):
             return local.from_stream(what, limits)
         address = what.strip() if isinstance(what, str) and not os.path.exists(what) else ""
-        if address and downloads.is_address(address):
-            return downloads.from_address(address, web or fetch.Web(), limits)
+        if address and addresses.is_address(address):
+            return addresses.from_address(address, web or fetch.Web(), limits)
         return local.from_file(Path(what).expanduser(), limits)
     except (VaultgraphError, OSError) as error:
         name = os.fspath(what) if isinstance(what, str | os.PathLike) else "the input"

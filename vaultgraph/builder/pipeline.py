@@ -123,7 +123,8 @@ class Build:
     def _read_with_ocr(self) -> None:
         """Read pictures, scans and recordings. It is slow, so the vault is updated as it goes."""
         wanted = (file for file in self.inventory.files if file.outcome.wants_ocr)
-        if not (files := [file for file in wanted if not registry.lack(file.reader)]):
+        files = [file for file in wanted if not registry.missing_requirement(file.reader)]
+        if not files:
             return
         if not self._layout.settings.build.ocr:
             self._without_ocr = "OCR is off"

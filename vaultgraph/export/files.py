@@ -16,23 +16,23 @@ from vaultgraph.vault.index.index import Index
 from vaultgraph.vault.settings import BuildOptions
 
 
-class Format(NamedTuple):
+class Exporter(NamedTuple):
     file: str  # relative to the folder that holds `vaultgraph.toml`
     render: Callable[[Snapshot], bytes]
     in_build: Callable[[BuildOptions], bool]  # whether a build writes it
 
 
 FORMATS = {
-    "json": Format("graph.json", graph_json, lambda options: True),
-    "html": Format("graph.html", graph_html, lambda options: options.viz),
-    "svg": Format("graph.svg", svg, lambda options: options.svg),
-    "graphml": Format("graph.graphml", graphml, lambda options: options.graphml),
-    "neo4j": Format("cypher.txt", cypher, lambda options: options.neo4j),
-    "canvas": Format("Views/Graph.canvas", canvas, lambda options: False),
+    "json": Exporter("graph.json", graph_json, lambda options: True),
+    "html": Exporter("graph.html", graph_html, lambda options: options.viz),
+    "svg": Exporter("graph.svg", svg, lambda options: options.svg),
+    "graphml": Exporter("graph.graphml", graphml, lambda options: options.graphml),
+    "neo4j": Exporter("cypher.txt", cypher, lambda options: options.neo4j),
+    "canvas": Exporter("Views/Graph.canvas", canvas, lambda options: False),
 }
 
 
-def format_named(name: str) -> Format:
+def format_named(name: str) -> Exporter:
     if name not in FORMATS:
         raise VaultgraphError(f"there is no export format `{name}`, only {', '.join(FORMATS)}")
     return FORMATS[name]

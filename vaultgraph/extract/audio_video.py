@@ -39,8 +39,8 @@ def extract(file: BinaryIO, options: Options) -> Facts:
     bare = Facts((Item("media"),), attachment=suffix if size <= LARGEST_COPY else "")
     if not options.ocr:
         return replace(bare, wants_ocr=True)
-    if lack := whisper.lack():
-        raise VaultgraphError(lack)  # not the file's fault, so it is tried again
+    if missing := whisper.missing_requirement():
+        raise VaultgraphError(missing)  # not the file's fault, so it is tried again
     try:
         item, warnings = _transcribed(file)
     except Unreadable as error:

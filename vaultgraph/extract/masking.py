@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 from vaultgraph.facts import Block, Facts
 from vaultgraph.text.normalize import one_line
 from vaultgraph.text.secrets.mask import MASK, mask, masked_at, secret_spans
-from vaultgraph.text.secrets.shapes import Span, key_pieces, opens_private_key
+from vaultgraph.text.secrets.token_formats import Span, key_pieces, opens_private_key
 from vaultgraph.text.secrets.values import looks_random
 
 # Takes a string and the name of the field or key that holds it.

@@ -160,9 +160,11 @@ def is_code(reader: str) -> bool:
     return reader.startswith(("code:", "config"))
 
 
-def lack(reader: str) -> str:
+def missing_requirement(reader: str) -> str:
     """Return what the user must set up before such a file can be transcribed, or ''."""
-    return import_module("vaultgraph.extract.speech.whisper").lack() if reader == "media" else ""
+    from vaultgraph.extract.speech import whisper
+
+    return whisper.missing_requirement() if reader == "media" else ""
 
 
 def _format(reader: str) -> Format:

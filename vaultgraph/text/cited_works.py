@@ -8,7 +8,7 @@ from vaultgraph.facts.digest import CitedWork
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.normalize import fold, one_line
 from vaultgraph.text.reference_entries import references_of
-from vaultgraph.text.references import entry_quote, parse_reference
+from vaultgraph.text.reference_parser import entry_quote, parse_reference
 from vaultgraph.text.sentences import place_at, quote_around
 from vaultgraph.text.surnames import surname
 

@@ -7,7 +7,7 @@ from vaultgraph.facts import Item, Ref
 from vaultgraph.facts.digest import ReferenceEntry
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.normalize import fold
-from vaultgraph.text.references import parse_reference, reference_year
+from vaultgraph.text.reference_parser import parse_reference, reference_year
 from vaultgraph.text.surnames import surname
 
 _WORD = re.compile(r"[^\W_]+")

@@ -7,7 +7,7 @@ from pdf_pages import FILLER, Book
 from vaults import run
 
 from vaultgraph.api.add import add
-from vaultgraph.builder.capture.downloads import from_address
+from vaultgraph.builder.capture.addresses import from_address
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.limits import Limits
 

@@ -1,7 +1,7 @@
 import pytest
 from pdf_pages import FILLER, Book, texts
 
-from vaultgraph.text.references import entry_quote, parse_reference
+from vaultgraph.text.reference_parser import entry_quote, parse_reference
 
 ENTRIES = [
     "Darwin, C. (1859). On the origin of species by means of natural selection, or the "

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from vaultgraph.builder.sources.scope import secret_reason
+from vaultgraph.builder.sources.default_excludes import secret_reason
 from vaultgraph.errors import VaultgraphError
 from vaultgraph.extract import registry
 from vaultgraph.extract.decoding import decode

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
-from vaultgraph.builder.sources import ignore, scope
-from vaultgraph.builder.sources.ignore import RuleSet
+from vaultgraph.builder.sources import ignore_patterns
+from vaultgraph.builder.sources.default_excludes import Folder, marker_reason, secret_reason
+from vaultgraph.builder.sources.ignore_patterns import RuleSet
 from vaultgraph.errors import Unreadable
 from vaultgraph.extract.decoding import decode
 
@@ -49,7 +50,7 @@ def scan(folder: Path, *, exclude: Sequence[str] = (), leave_out: Collection[Pat
     Raises `Unreadable` if `folder` itself cannot be read: an unplugged disk is not an empty one.
     """
     root = os.path.realpath(folder)
-    rules = (RuleSet(exclude, "--exclude", ignore.EXCLUDE_RANK),) if exclude else ()
+    rules = (RuleSet(exclude, "--exclude", ignore_patterns.EXCLUDE_RANK),) if exclude else ()
     walk = _Walk(root, {os.path.realpath(path) for path in leave_out})
     try:
         walk.run(_Visit(root, "", rules, forced=True))
@@ -102,26 +103,26 @@ class _Walk:
                 entries = {e.name: e for e in listing if e.path not in self._leave_out}
         except OSError as error:
             raise Unreadable(_cause(error)) from error
-        if not visit.forced and (reason := scope.marker_reason(entries.keys())):
+        if not visit.forced and (reason := marker_reason(entries.keys())):
             self._ignore(visit.path, reason)
             return
         visit = replace(visit, rules=_rules_in(visit, entries))
-        folder = scope.Folder(visit.location, entries.keys(), page_parts=visit.page_parts)
+        folder = Folder(visit.location, entries.keys(), page_parts=visit.page_parts)
         for name in sorted(entries):
             real_name = _icloud_name(name)
             if real_name not in entries:
                 self._add(entries[name], real_name or name, visit, folder)
 
-    def _add(self, entry: os.DirEntry[str], name: str, visit: _Visit, folder: scope.Folder) -> None:
+    def _add(self, entry: os.DirEntry[str], name: str, visit: _Visit, folder: Folder) -> None:
         is_folder = _is_folder(entry)
         path = visit.path + name
         shown = path + "/" if is_folder else path
         if not name.isascii() and (printable := _printable(shown)) != shown:
             self._unreadable(printable, "its name is not valid UTF-8: rename it")
             return
-        rule = ignore.deciding_rule(visit.rules, path, is_folder) if visit.rules else None
+        rule = ignore_patterns.deciding_rule(visit.rules, path, is_folder) if visit.rules else None
         forced = bool(rule and rule.forces)
-        reason = None if is_folder else scope.secret_reason(name, entry.path)
+        reason = None if is_folder else secret_reason(name, entry.path)
         if not reason and rule and not rule.keeps:
             reason = f'matches "{rule.line}" in {rule.origin}'
         if not reason and not forced:
@@ -163,7 +164,7 @@ class _Walk:
             target = os.path.realpath(entry.path)
             if self._is_left_out(target):
                 return
-            if reason := scope.secret_reason(os.path.basename(target), target):
+            if reason := secret_reason(os.path.basename(target), target):
                 self._ignore(path, f"link to a file that {reason}")
                 return
         if not stat.S_ISREG(status.st_mode):
@@ -182,7 +183,7 @@ class _Walk:
 
 def _rules_in(visit: _Visit, entries: dict[str, os.DirEntry[str]]) -> tuple[RuleSet, ...]:
     rules = visit.rules
-    for rank, name in enumerate(ignore.IGNORE_FILES):
+    for rank, name in enumerate(ignore_patterns.IGNORE_FILES):
         if name not in entries or not os.path.isfile(entries[name]):
             continue
         # Fail, since scanning without its rules would read files that the user meant to exclude.
@@ -192,7 +193,7 @@ def _rules_in(visit: _Visit, entries: dict[str, os.DirEntry[str]]) -> tuple[Rule
             raise Unreadable(f"its {name} {_cause(error)}") from error
         except Unreadable as error:
             raise Unreadable(f"its {name} cannot be read: {error}") from error
-        rules = ignore.stacked(rules, RuleSet(lines, visit.path + name, rank, visit.path))
+        rules = ignore_patterns.stacked(rules, RuleSet(lines, visit.path + name, rank, visit.path))
     return rules
 
 

@@ -59,8 +59,8 @@ def _unread(inventory: Inventory, without_ocr: str) -> Iterator[Unread]:
 
 def _without_transcript(failure: str, without_ocr: str) -> str:
     """Reword an OCR message for a recording, since transcription runs in the OCR pass."""
-    if lack := registry.lack("media"):
-        return f"no transcript: {lack}"
+    if missing := registry.missing_requirement("media"):
+        return f"no transcript: {missing}"
     if failure:
         return failure.replace("OCR failed", "transcription failed", 1)
     if without_ocr.startswith("waiting"):

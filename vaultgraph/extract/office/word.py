@@ -22,7 +22,7 @@ from vaultgraph.extract.safe_xml import parse_xml
 from vaultgraph.facts import Block, Facts, Item, Ref
 from vaultgraph.limits import Limits
 from vaultgraph.text.normalize import clean, one_line
-from vaultgraph.text.references import looks_like_reference
+from vaultgraph.text.reference_parser import looks_like_reference
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _STYLES = r"""

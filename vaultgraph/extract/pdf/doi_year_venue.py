@@ -10,7 +10,7 @@ from vaultgraph.extract.pdf.layout import PdfParagraph
 from vaultgraph.facts import Ref
 from vaultgraph.text.identifiers import find_identifiers
 from vaultgraph.text.normalize import shorten
-from vaultgraph.text.references import reference_year
+from vaultgraph.text.reference_parser import reference_year
 
 _YEAR = r"(?<![\d/-])(?<!\d[.–])(1[6-9]\d\d|20[0-4]\d)(?![\d/]|[–-]\d{3}|\.\d)"
 _ARXIV_STAMP = re.compile(r"arXiv: ?\S+(?: +\[[\w.-]+\])?(?: +\d+ \w+ \d{4})?")

@@ -10,7 +10,7 @@ from vaultgraph.extract.pdf.hyphens import Vocabulary
 from vaultgraph.extract.pdf.layout import Line, PdfParagraph
 from vaultgraph.extract.pdf.paragraphs import leaves_room
 from vaultgraph.facts import Ref
-from vaultgraph.text.references import looks_like_reference, parse_reference, reference_year
+from vaultgraph.text.reference_parser import looks_like_reference, parse_reference, reference_year
 
 _NUMBERED = re.compile(
     r"\[(\d{1,4})\]|\((\d{1,3})\) |(\d{1,3})(?:\.(?!\d)|\)| (?=[^\W\d])|(?=[A-Z]))"

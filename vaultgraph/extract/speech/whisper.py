@@ -19,7 +19,7 @@ _SILENCE = 2  # seconds
 _WEIGHTS = ("model.bin", "model.safetensors")
 
 
-def lack() -> str:
+def missing_requirement() -> str:
     """Return what the user must do before recordings can be transcribed. Empty if nothing."""
     steps = []
     if not all(map(find_spec, _PACKAGES)):

@@ -23,11 +23,15 @@ def communities(network: Network) -> list[list[int]]:
     """Return groups of node numbers, the largest first. Some notes are in no group."""
     units = _units(network)
     weights = _weights(network, units)
-    common = {unit for island in _components(weights) for unit in _common(network, weights, island)}
+    common = {
+        unit for component in _components(weights) for unit in _common(network, weights, component)
+    }
     weights = _within(weights, weights.keys() - common)
     # Split each connected component separately, so that a change in one leaves the others alone.
     groups = [
-        group for island in _components(weights) for group in _divided(network, weights, island)
+        group
+        for component in _components(weights)
+        for group in _divided(network, weights, component)
     ]
     groups = [group for group in groups if _works(network, group) >= _FEWEST_WORKS]
 
@@ -68,9 +72,9 @@ def _weights(network: Network, units: list[int]) -> _Weights:
     return weights
 
 
-def _common(network: Network, weights: _Weights, island: list[int]) -> list[int]:
-    limit = max(_COMMON_COUNT, _COMMON_SHARE * _works(network, island))
-    return [u for u in island if network.kinds[u] not in WORK_KINDS and len(weights[u]) >= limit]
+def _common(network: Network, weights: _Weights, component: list[int]) -> list[int]:
+    limit = max(_COMMON_COUNT, _COMMON_SHARE * _works(network, component))
+    return [u for u in component if network.kinds[u] not in WORK_KINDS and len(weights[u]) >= limit]
 
 
 def _works(network: Network, group: Iterable[int]) -> int:

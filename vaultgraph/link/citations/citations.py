@@ -14,7 +14,7 @@ from vaultgraph.link.string_search import StringFinder
 from vaultgraph.model import Provenance
 from vaultgraph.text.normalize import fold
 from vaultgraph.text.reference_entries import entries_of, references_of
-from vaultgraph.text.references import entry_quote, parse_reference
+from vaultgraph.text.reference_parser import entry_quote, parse_reference
 from vaultgraph.text.surnames import surname
 
 _LOWER_CASE = re.compile(r" [a-z]{4,}(?![\w.:-])")

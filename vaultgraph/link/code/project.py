@@ -6,8 +6,8 @@ from vaultgraph.facts.code import FILE, Definition, Manifest, Module
 from vaultgraph.link.code.layouts.base import ModuleLayout
 from vaultgraph.link.code.layouts.go import GoLayout
 from vaultgraph.link.code.layouts.includes import IncludeLayout
+from vaultgraph.link.code.layouts.javascript import NodeLayout
 from vaultgraph.link.code.layouts.namespaces import NamespaceLayout, TargetLayout
-from vaultgraph.link.code.layouts.node import NodeLayout
 from vaultgraph.link.code.layouts.paths import PathLayout
 from vaultgraph.link.code.layouts.python import PythonLayout
 from vaultgraph.link.code.layouts.rust import RustLayout

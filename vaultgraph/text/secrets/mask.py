@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from vaultgraph.text.secrets.shapes import Span, shaped_secrets
+from vaultgraph.text.secrets.token_formats import Span, shaped_secrets
 from vaultgraph.text.secrets.values import (
     MASK,
     is_identifier,

@@ -9,7 +9,7 @@ import re
 from collections.abc import Set
 from functools import cached_property
 
-from vaultgraph.builder.sources.ignore import IGNORE_FILES
+from vaultgraph.builder.sources.ignore_patterns import IGNORE_FILES
 
 _DEPENDENCIES = "dependency folder"
 _OUTPUT = "build output"
