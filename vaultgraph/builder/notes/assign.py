@@ -60,20 +60,22 @@ def assign_notes(drafts: Drafts, vault: VaultContents) -> Assignment:
     listed = {note.id for note in assignment.deleted}
     listed_names = {(note.kind, normal_name(note.kind, note.title)) for note in assignment.deleted}
 
-    merged = {}
+    merged, has_decisions = {}, bool(claimed or dead_names or listed_names)
     for key, draft in drafts.items():
         item, id = draft.item, matched.get(key)
         if item.kind in SHARED_KINDS:
             own = id or first_id(draft)
-            names = [normal_name(item.kind, name) for name in (item.title, *item.aliases)]
-            into = resolver.merged.get(own) if id else claimed.get((item.kind, names[0]))
+            # Normalising a concept's name loads a dictionary, so it is done only when needed.
+            spellings = (item.title, *item.aliases) if id is None and has_decisions else ()
+            names = [(item.kind, normal_name(item.kind, name)) for name in spellings]
+            into = resolver.merged.get(own) if id else names and claimed.get(names[0])
             if into:
                 merged[key], assignment.own_ids[key] = into, own
                 continue
             if id is None:
-                if own in listed or any((item.kind, name) in listed_names for name in names):
+                if own in listed or not listed_names.isdisjoint(names):
                     continue
-                spelt = filter(None, (dead_names.get((item.kind, name)) for name in names))
+                spelt = filter(None, map(dead_names.get, names))
                 if was := own if own in dead else next(iter(spelt), None):
                     assignment.deleted.append(Deleted(item.kind, item.title, was))
                     continue

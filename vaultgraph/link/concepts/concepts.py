@@ -88,8 +88,9 @@ def _is_concept(used: list[tuple[Draft, Term]], works: Works) -> bool:
 
 def _concept(name: str, held: list[tuple[Draft, Term]]) -> Draft:
     votes: Counter[str] = Counter()
-    for _, term in held:
-        if key_of_term(term.label) == name or term.acronym:
+    for draft, term in held:
+        # A bare acronym that was given this meaning is no longer its source's own term.
+        if term.acronym or term in digest_of(draft.item).terms:
             votes[term.label] += term.weight
     label = min(votes, key=lambda text: (-votes[text], text), default=held[0][1].label)
     names = sorted({text for _, term in held for text in (term.label, *term.aliases)})

@@ -116,8 +116,6 @@ def _guessed_class(word: str) -> str:
 @lru_cache(maxsize=100_000)
 def singular(word: str) -> str:
     """Return the singular of a plural noun, and any other word unchanged."""
-    import simplemma
-
     lower = word.lower()
     if "-" in word[1:-4]:
         first, _, last = word.rpartition("-")
@@ -132,9 +130,13 @@ def singular(word: str) -> str:
     regular = _REGULAR_PLURAL.sub("", re.sub(r"(?<=..)ies$", "y", word))
     # The lemmatiser lacks acronyms and new coinages, and has rare words: "masse" for "masses".
     is_listed = tag == "NNS" and regular != word and _tags().get(regular.lower()) in ("NN", "VB")
-    if is_listed or is_marked(word) or not simplemma.is_known(lower, "en"):
+    if is_listed or is_marked(word):
         return regular
-    return word[0] + simplemma.lemmatize(lower, "en")[1:]
+    import simplemma
+
+    if not simplemma.is_known(lower, "en", low_memory=True):
+        return regular
+    return word[0] + simplemma.lemmatize(lower, "en", low_memory=True)[1:]
 
 
 @lru_cache(maxsize=100_000)
