@@ -1,4 +1,4 @@
-"""From what models have read to claims and concepts. Every build does this, with no model."""
+"""Turns a model's stored replies into claims and concepts. Every build does this, with no model."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,8 +15,8 @@ from vaultgraph.vault.note.model_output import ModelOutput
 from vaultgraph.vault.note.model_readings import Finding, Reading
 
 # How many concepts one source may bring in alone. The rest wait until a second source names them.
-_FOUNDS = {"tweet": 0, "file": 3, "image": 4}
-_FOUNDS_BY_DEFAULT = 8
+_MOST_NEW_CONCEPTS = {"tweet": 0, "file": 3, "image": 4}
+_MOST_NEW_BY_DEFAULT = 8
 
 
 class ModelClaims:
@@ -27,12 +27,12 @@ class ModelClaims:
         keys: Mapping[str, str],
         journal: Iterable[Reading],
     ) -> None:
-        """`units` and `stored` go by a draft's key, and `keys` by a note's id."""
+        """`units` and `stored` are keyed by draft. `keys` gives the draft for a note's id."""
         self.units, self._stored, self._keys = units, stored, keys
         self.sources = [unit for key, unit in units.items() if key == unit.draft.key]
-        self._arrived: dict[tuple[str, str], list[Reading]] = {}
+        self._in_journal: dict[tuple[str, str], list[Reading]] = {}
         for reading in journal:
-            self._arrived.setdefault((reading.kind, reading.version), []).append(reading)
+            self._in_journal.setdefault((reading.kind, reading.version), []).append(reading)
         # What each source's note is to hold.
         self.readings = {unit.draft.key: self._gather(unit) for unit in self.sources}
 
@@ -40,9 +40,9 @@ class ModelClaims:
         return [reading for reading in self._stored.get(key, ()) if reading.kind == kind]
 
     def current(self, key: str, kind: str, version: str) -> list[Reading]:
-        """The parts that there are of the most complete reading of this version."""
+        """Return the parts of the most complete reading of this version of a source."""
         attempts: dict[int, dict[int, Reading]] = {}
-        for it in (*self.stored(key, kind), *self._arrived.get((kind, version), ())):
+        for it in (*self.stored(key, kind), *self._in_journal.get((kind, version), ())):
             if it.version == version:
                 attempts.setdefault(it.parts, {}).setdefault(it.part, it)
         best = max(attempts, key=lambda parts: len(attempts[parts]) / max(1, parts), default=0)
@@ -64,22 +64,24 @@ class ModelClaims:
         return self.units.get(self._keys.get(id, ""))
 
     def claims(self, drafts: Drafts) -> list[Claim]:
-        """Adds to `drafts` the concepts that only a model has named."""
+        """Return the claims, and add to `drafts` the concepts that only a model has named."""
         targets = Targets(drafts)
         made = [(unit, list(self._claims(unit, targets))) for unit in self.sources]
         sharers = Counter(key for _, found in made for key in {claim.target for claim, _ in found})
-        founded: Drafts = {}
+        new: Drafts = {}
         for unit, found in made:
             alone = {claim.target: name for claim, name in found if claim.target not in drafts}
             for rank, (key, name) in enumerate(alone.items()):
-                if sharers[key] > 1 or rank < _FOUNDS.get(unit.kind, _FOUNDS_BY_DEFAULT):
-                    founded.setdefault(key, new_concept(key, name))
-        drafts.update(sorted(founded.items()))
+                if sharers[key] > 1 or rank < _MOST_NEW_CONCEPTS.get(
+                    unit.kind, _MOST_NEW_BY_DEFAULT
+                ):
+                    new.setdefault(key, new_concept(key, name))
+        drafts.update(sorted(new.items()))
         return [claim for _, found in made for claim, _ in found if claim.target in drafts]
 
     def _gather(self, unit: Unit) -> tuple[Reading, ...]:
         key = unit.draft.key
-        if unit.held or not (self._arrived or key in self._stored):
+        if unit.held or not (self._in_journal or key in self._stored):
             return self._stored.get(key, ())
         readings = []
         for kind in ("read", "summary", "compare"):
@@ -92,14 +94,14 @@ class ModelClaims:
             if not (_is_whole(current) or is_needless):
                 read_again = {reading.section for reading in current}
                 readings += (
-                    self._standing(unit, old)
+                    self._still_quoted(unit, old)
                     for old in self.stored(key, kind)
                     if old not in current and not (old.section and old.section in read_again)
                 )
         return tuple(readings)
 
-    def _standing(self, unit: Unit, old: Reading) -> Reading:
-        """What is left of a reading once its source has changed."""
+    def _still_quoted(self, unit: Unit, old: Reading) -> Reading:
+        """Keep the findings of an old reading whose quotes are still in the changed source."""
         kept = tuple(it for it in old.findings if self._evidence(unit, it))
         is_intact = all(it in kept or it.missed for it in old.findings)
         return replace(old, findings=kept, seen="", section=old.section if is_intact else "")
@@ -111,7 +113,7 @@ class ModelClaims:
         return quoted.locate(finding.quote, finding.name) if quoted else None
 
     def _claims(self, unit: Unit, targets: Targets) -> Iterator[tuple[Claim, str]]:
-        """Each with the target's name. The best of each section and sort comes first."""
+        """Yield each claim with its target's name, the first of every section before any second."""
         lists = [
             [it for it in reading.findings if (it.relation == "about") == is_concept]
             for reading in self.readings[unit.draft.key]

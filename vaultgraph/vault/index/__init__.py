@@ -1,1 +1,1 @@
-"""The SQLite index, which is made from the notes alone."""
+"""Indexes the notes in SQLite. The index is made from the notes alone."""

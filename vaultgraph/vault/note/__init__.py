@@ -1,1 +1,1 @@
-"""The note format: how a note is parsed and rendered."""
+"""Defines the note format: how a note is parsed and rendered."""
