@@ -11,8 +11,7 @@ PROJECT = Path(__file__).parents[1]
 
 def test_no_module_imports_itself_through_others():
     """Imports inside functions count. Those under `TYPE_CHECKING` never run, and do not."""
-    for package in ("vaultgraph", "tui"):
-        name = {"tui": "vaultgraph_tui"}.get(package, package)
+    for name in ("vaultgraph", "vaultgraph_tui"):
         graph = grimp.build_graph(name, exclude_type_checking_imports=True, cache_dir=None)
         imports = {it: graph.find_modules_directly_imported_by(it) for it in graph.modules}
         assert any(imports.values())

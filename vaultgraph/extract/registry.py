@@ -162,9 +162,11 @@ def is_code(reader: str) -> bool:
 
 def missing_requirement(reader: str) -> str:
     """Return what the user must set up before such a file can be transcribed, or ''."""
+    if reader != "media":
+        return ""
     from vaultgraph.extract.speech import whisper
 
-    return whisper.missing_requirement() if reader == "media" else ""
+    return whisper.missing_requirement()
 
 
 def _format(reader: str) -> Format:

@@ -58,7 +58,7 @@ def read_vault(index: Index) -> VaultContents:
         settings=layout.settings,
         prefix=layout.prefix,
         source_folders={it.name: layout.folder_of(it) for it in layout.settings.sources},
-        sources_inside=layout.sources_inside(),
+        sources_inside=index.sources_inside,
         listing=index.listing,
         records={it.id: it for it in index.records() if it.path not in resolver.copies},
         resolver=resolver,

@@ -60,7 +60,7 @@ class NewNotes:
         self._write(_decode_rendered(reply.payload) if reply.payload else self._render_here(batch))
 
     def _render_here(self, batch: Batch) -> Rendered:
-        return render_batch(batch, self._templates, self._index.layout.sources_inside())
+        return render_batch(batch, self._templates, self._index.sources_inside)
 
     def _write(self, rendered: Rendered) -> None:
         root, written = str(self._index.layout.root), []
